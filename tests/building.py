@@ -15,8 +15,8 @@ ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "baldihornik"]
 STREAMS = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
 FORKS = multiprocessing.get_context("forkserver")
-IMPORTS = """baldihornik.publish.command baldihornik.publish.build baldihornik.publish.extension
-baldihornik.publish.paper.course sphinx.builders.html sphinx.builders.latex sphinx.writers.latex
+IMPORTS = """baldihornik.publish.command baldihornik.publish.products baldihornik.publish.extension
+sphinx.builders.html sphinx.builders.latex sphinx.writers.latex
 sphinx.ext.autodoc sphinx.domains.c sphinx.domains.cpp sphinx_book_theme sphinx_design sphinx_proof
 sphinxcontrib.bibtex myst_nb.sphinx_ext jupyter_cache.cache.main IPython.lib.lexers pytest"""
 FORKS.set_forkserver_preload(IMPORTS.split())

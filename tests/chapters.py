@@ -17,7 +17,7 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from baldihornik import plots
-from baldihornik.publish.auditing.prose import take
+from baldihornik.publish.auditing.running_text import take
 from baldihornik.report import Chain, Report, shown_on
 
 SOURCES = {path.stem: path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("book/*.md"))}

@@ -57,6 +57,15 @@ def test_a_chain_may_not_assume_its_conclusion():
     assert "only the facts that are given" in verdict("ex-sandwich", lhs, 1 * lhs, (rhs, "wish"))
 
 
+def test_a_given_name_cannot_be_taken_over_by_an_assumption():
+    t = posed("ex-first-chain")
+    lhs, rhs = t.ends
+    t.assume("wish", lhs, rhs)
+    t.chain("regression", lhs, (rhs, "wish"))
+    expanded = t.Y @ t.X.T - t.W @ t.X @ t.X.T
+    assert "only the facts" in verdict("ex-first-chain", lhs, expanded, (rhs, "regression"))
+
+
 def test_a_trivial_line_does_not_disguise_a_restated_question():
     t = posed("ex-first-chain")
     lhs, rhs = t.ends

@@ -7,10 +7,10 @@ from chapters import unseen
 from baldihornik import example
 from baldihornik.checks import proving
 from baldihornik.contents import Block, name_of
-from baldihornik.proof import Eq, NotProved, Setting, norm2
+from baldihornik.proof import AtLeast, Eq, NotProved, Setting, norm2
 from baldihornik.statements.citation import carried
 from baldihornik.statements.prose import written
-from baldihornik.statements.sequent import Sequent, joins
+from baldihornik.statements.sequent import Sequent
 
 
 def leak(t):
@@ -39,8 +39,10 @@ def test_a_true_chain_for_another_claim_is_refused():
 
 def test_an_inequality_does_not_prove_an_equation_or_its_reverse():
     t = proving("thm-main", "product")
-    a, b = norm2(t.A), norm2(t.E)
-    assert joins(Eq(b, a), a >= b) and not joins(a >= b, Eq(a, b)) and not joins(b >= a, a >= b)
+    a, b, zero = norm2(t.P @ t.A), norm2(t.A), t.lift(0)
+    equal, above = t.chain("=", b, (a, "P fixes A")), t.chain("≥", b, AtLeast(0, t.A))
+    assert equal.joins(a >= b) and above.joins(b >= zero)
+    assert not above.joins(Eq(b, zero)) and not above.joins(zero >= b)
 
 
 def test_an_added_hypothesis_is_refused():

@@ -28,7 +28,7 @@ from baldihornik.proof import And, Eq
 from baldihornik.proof.kernel import Fact, Formula, Refused, trace
 from baldihornik.proof.wording import in_text
 from baldihornik.publish.auditing import displays, exercises
-from baldihornik.publish.auditing.formulas import RELATIONS, sentences, split
+from baldihornik.publish.auditing.formulas import RELATIONS, has_number, sentences, split
 from baldihornik.publish.auditing.tie import tie
 from baldihornik.statements import sequent
 
@@ -139,9 +139,7 @@ def prose_misprints(page, only=None):
             yield bool(displays.faults(replace(display, tex=tex), proved)), change
     for label, exercise in prose(page).exercises.items():
         for i, true in enumerate(exercise.question if exercise.solved else []):
-            numbers = [
-                s for s in sentences(true) if exercises.has_number(s) and (is_bare(s) or "=" in s)
-            ]
+            numbers = [s for s in sentences(true) if has_number(s) and (is_bare(s) or "=" in s)]
             wrong = [
                 (f"77({' '.join(s)})",) * 2 for s in numbers if is_bare(s) and {*"123456789"} & {*s}
             ]

@@ -17,7 +17,7 @@ from baldihornik.answers import mark
 from baldihornik.answers.reading import leaves
 from baldihornik.contents import contents, load
 from baldihornik.publish.notebooks.cutting import exercise_cells
-from baldihornik.publish.pages.forms import having
+from baldihornik.publish.pages.tree import having
 from baldihornik.publish.site.needs import absent, global_names
 
 PAGES = sampled(CHAPTERS, "05-saddle-escape")

@@ -29,10 +29,10 @@ from chapters import (
 
 from baldihornik.answers import mark, posed
 from baldihornik.contents import VOCABULARY, contents, directives, name_of
-from baldihornik.publish.auditing import untied
 from baldihornik.publish.auditing.audit import audit
+from baldihornik.publish.auditing.ledger import prose_faults
 from baldihornik.publish.auditing.tie import tie
-from baldihornik.publish.site.live import global_names
+from baldihornik.publish.site.needs import global_names
 from baldihornik.report import Marked
 
 SAMPLE = "05-saddle-escape"  # for `make test`, in the tests that run a page
@@ -59,7 +59,7 @@ def test_a_factor_of_seven_in_any_printed_equation_is_caught(page):
 
 @pytest.mark.parametrize("page", DISPLAYING)
 def test_displays_and_exercises_are_tied(page):
-    faults = list(untied.faults(f"book/{page}", prose(page), contents()))
+    faults = list(prose_faults(f"book/{page}", prose(page), contents()))
     assert not faults, "\n".join(faults)
 
 

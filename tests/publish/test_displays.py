@@ -9,7 +9,7 @@ from baldihornik.checks import solved, values
 from baldihornik.proof import Setting
 from baldihornik.proof.typeset import tex
 from baldihornik.publish.auditing import displays, exercises
-from baldihornik.publish.auditing.prose import Display, Exercise
+from baldihornik.publish.auditing.running_text import Display, Exercise
 
 
 def faults(text, excuse="", **given):
@@ -55,6 +55,9 @@ SOLUTION = [r"\tfrac12(1,1)", r"(\tfrac12-1,-\tfrac12)=-(\tfrac12,\tfrac12)"]
         (["p=2"], SOLUTION, "is not checked"),
         (QUESTION, [SOLUTION[1], SOLUTION[0]], "does not print the answer"),
         (QUESTION, [*SOLUTION, "1+1=3"], "is false"),
+        (QUESTION, [*SOLUTION, r"e^{2}\approx7.4", r"\lVert e\rVert=1", r"e^\top e=1"], ""),
+        (QUESTION, [*SOLUTION, r"e^{2}\approx7.5"], "is false"),
+        (QUESTION, [*SOLUTION, r"\operatorname{diag}(1,2)-I=\operatorname{diag}(1,1)"], "is false"),
     ],
 )
 def test_an_exercise_prints_its_markers_data_and_answer(question, solution, fault):

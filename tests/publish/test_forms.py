@@ -225,7 +225,7 @@ def test_a_cell_of_values_leaves_no_trace_and_an_untied_display_is_listed(book):
         for name in ("01-one", "plain")
     )
     assert not one.select(".tag_remove-input")
-    (item,) = plain.select(".untied li")
+    (item,) = plain.select(".untied-list li")
     assert item.a["href"] == "01-one.html#one" and "starts with a minus" in item.text
 
 

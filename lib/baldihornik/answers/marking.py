@@ -2,17 +2,17 @@
 
 import inspect
 import re
-from functools import partial
 from typing import Any
 
 from ..contents import Block, contents, load
-from ..proof import AtLeast, NotProved, Setting
+from ..proof import NotProved, Setting
 from ..proof.argument import Goal
-from ..proof.kernel import Expr, Formula, Refused, Unfilled, relation, require
+from ..proof.kernel import Expr, Formula, Refused, Unfilled, require
 from ..proof.wording import in_text
 from ..report import Marked, display
-from ..statements.sequent import joins
 from .reading import Blank, Close, NotYet, demand, filled, leaves, place
+
+ONLY_GIVEN = "use only the facts that are given."
 
 
 class Posed(Setting):
@@ -21,13 +21,55 @@ class Posed(Setting):
     def __init__(self, block: Block) -> None:
         super().__init__(general="assumes" not in block.options)
         self.label, self.ends = block.label, load(block)["state"](self)
-        self.allowed = set(self._named)
-        self._given = {known.fact for known in self._named.values()}
+        self.allowed = {name: known.fact for name, known in self._named.items()}
+        # A link may cite only so many facts, or the search would do the exercise.
+        self._most = int(block.options.get("facts", 1))
         if isinstance(self.ends, Formula):
             self._goals.append(Goal(self.ends))
 
+    def owner(self, line: object) -> "Posed":
+        """The student's own copy of this theory, in which the line was written."""
+        t = line.kernel if isinstance(line, Expr) else None
+        if not isinstance(t, Posed) or t.label != self.label:
+            raise NotYet(f'start from the symbols of posed("{self.label}").')
+        return t
 
-class Verdict(int):
+    def mark_chain(self, first: Any, *links: Any) -> None:
+        filled([first, *links])
+        t, used = self.owner(first), set()
+        for number, link in enumerate(links, 1):
+            cited = link[1:] if isinstance(link, tuple | list) else ()
+            used |= {name for name in cited if isinstance(name, str)}
+            too_many = f"link {number} may cite only {t._most} fact(s). Take smaller steps."
+            demand(len(cited) <= t._most, too_many)
+        try:
+            proof = t._chain("your chain", first, links)
+        except Refused as error:
+            raise NotYet(str(error)) from None
+        goal = t._relation(*t.ends)
+        demand(proof.joins(goal), f"the chain must lead from {goal.args[0]} to {goal.args[1]}.")
+        demand(all(t._named[name].fact is t.allowed.get(name) for name in used), ONLY_GIVEN)
+        start, *between, end = map(letters, proof.lines)
+        new = set(between) - {start, end}
+        demand(new, "that restates the question. Put in a new line between the two ends.")
+        display(proof)
+
+    def mark_argument(self, argue: Any) -> None:
+        """The answer is a function that makes the moves of an argument in this theory."""
+        demand(callable(filled(argue)), "the answer must be a function of t. Give its name.")
+        try:
+            argue(self)
+        except Unfilled:
+            raise
+        except Exception as error:
+            raise NotYet(f"your argument stops {place(error)}: {error}") from None
+        proof = self._goals[0].proof
+        if not proof:
+            raise NotYet(f"it is still to be shown that {in_text(self.goal)}.")
+        demand(self.premises(proof) <= {*self.allowed.values(), *self._laws}, ONLY_GIVEN)
+
+
+class Outcome(int):
     """True if the answer was right. A notebook shows nothing for it, since `mark` has spoken."""
 
     def _ipython_display_(self) -> None:
@@ -42,49 +84,6 @@ def letters(line: Expr) -> str:
     return re.sub(r"[\W\dᵀI]", "", str(line))
 
 
-def mark_chain(label: str, most: int, first: Any, *links: Any) -> None:
-    filled([first, *links])
-    t = first.kernel if isinstance(first, Expr) else None
-    if not isinstance(t, Posed) or t.label != label:
-        raise NotYet(f'start from the symbols of posed("{label}").')
-    lhs, rhs = t.ends
-    op, rhs = (">=", rhs.bound) if isinstance(rhs, AtLeast) else ("=", rhs)
-    used = set()
-    for number, link in enumerate(links, 1):
-        cited = link[1:] if isinstance(link, tuple | list) else ()
-        used |= {name for name in cited if isinstance(name, str)}
-        demand(
-            len(cited) <= most, f"link {number} may cite only {most} fact(s). Take smaller steps."
-        )
-    try:
-        proof = t._chain("your chain", first, links)
-    except Refused as error:
-        raise NotYet(str(error)) from None
-    goal = relation(t.lift(lhs), op, rhs)
-    demand(joins(proof.fact.statement, goal), f"the chain must lead from {lhs} to {rhs}.")
-    demand(used <= t.allowed, "use only the facts that are given.")
-    start, *between, end = map(letters, (first, *(link.line for link in proof.links)))
-    new = set(between) - {start, end}
-    demand(new, "that restates the question. Put in a new line between the two ends.")
-    display(proof)
-
-
-def mark_argument(label: str, argue: Any) -> None:
-    """The answer is a function that makes the moves of an argument in the posed theory."""
-    demand(callable(filled(argue)), "the answer must be a function of t. Give its name.")
-    t = posed(label)
-    try:
-        argue(t)
-    except Unfilled:
-        raise
-    except Exception as error:
-        raise NotYet(f"your argument stops {place(error)}: {error}") from None
-    proof = t._goals[0].proof
-    if not proof:
-        raise NotYet(f"it is still to be shown that {in_text(t.goal)}.")
-    demand(t.premises(proof) <= t._given | t._laws.keys(), "use only the facts that are given.")
-
-
 def posed(exercise: str) -> Posed:
     """A `Setting` with the symbols and hypotheses of an exercise."""
     blocks = contents().find(exercise, "posed")
@@ -96,12 +95,10 @@ def marker(exercise: str) -> Any:
     """A function of the answer, which raises NotYet unless that is right."""
     if written := contents().find(exercise, "marker"):
         return load(written[""])["check"]
-    chain = contents().find(exercise, "posed")
-    require(bool(chain), f"{exercise!r} is no exercise that marks itself")
-    if isinstance(posed(exercise).ends, Formula):
-        return partial(mark_argument, exercise)
-    # A link may cite only so many facts, or the search would do the exercise.
-    return partial(mark_chain, exercise, int(chain[""].options.get("facts", 1)))
+    is_posed = bool(contents().find(exercise, "posed"))
+    require(is_posed, f"{exercise!r} is no exercise that marks itself")
+    t = posed(exercise)
+    return t.mark_argument if isinstance(t.ends, Formula) else t.mark_chain
 
 
 def give(check: Any, answer: tuple[object, ...]) -> None:
@@ -116,7 +113,7 @@ def give(check: Any, answer: tuple[object, ...]) -> None:
     filled(answer)
 
 
-def mark(exercise: str, *answer: object) -> Verdict:
+def mark(exercise: str, *answer: object) -> Outcome:
     """Say whether an answer is right, and if not, why. A gap, `...`, means not yet tried.
 
     The verdict is true or false, so a grader can write `assert mark(...)`.
@@ -136,4 +133,4 @@ def mark(exercise: str, *answer: object) -> Verdict:
     else:
         right, text = True, "✓ Right."
     display(Marked(exercise, right, text))
-    return Verdict(bool(right))
+    return Outcome(bool(right))

@@ -27,7 +27,7 @@ from .kernel import (
     require,
     same,
 )
-from .logic import And, Eq
+from .logic import And
 from .reasoning import conjuncts, derive, weakened
 from .rules import Rules, inverts
 from .search import Found, find
@@ -93,13 +93,29 @@ class Proof:
         given = {name: k.fact for name, k in named if k.source not in ("", "above")}
         return {name for name, fact in given.items() if self.theory.premises(fact) & used}
 
-    def evaluate(self, example: Mapping[str, object]) -> None:
+    @property
+    def lines(self) -> list[Expr]:
+        return [self.first, *(link.line for link in self.links)]
+
+    @property
+    def steps(self) -> list[Formula]:
+        """What each link says."""
+        return [relation(a, k.op, k.line) for a, k in zip(self.lines, self.links, strict=False)]
+
+    def evaluate(self, example: Mapping[str, object] | Instance) -> None:
         """Test the hypotheses and each link on exact values, without the kernel's help."""
-        value, before = self.theory.example(example), self.first
-        for number, link in enumerate(self.links, 1):
-            if not value.satisfies(relation(before, link.op, link.line)):
+        value = example if isinstance(example, Instance) else self.theory.example(example)
+        for number, step in enumerate(self.steps, 1):
+            if not value.satisfies(step):
                 raise AssertionError(f"link {number} fails on the example")
-            before = link.line
+
+    def joins(self, goal: Formula) -> bool:
+        """Whether it runs from one side of the goal to the other, and is strong enough."""
+        op, ends = self.fact.statement.op, self.fact.statement.args
+        if goal.op not in RELATIONS or op not in ("=", goal.op):
+            return False
+        ways = [ends, ends[::-1]] if op == "=" else [ends]
+        return any(all(map(same, way, goal.args)) for way in ways)
 
     @property
     def chain(self) -> Chain:
@@ -175,7 +191,7 @@ class Theory(Rules):
 
     def assume(self, name: str, lhs: Any, rhs: object = None) -> None:
         """State the hypothesis lhs = rhs, or one that is given as a single statement."""
-        self._suppose(name, And(lhs).args[0] if rhs is None else Eq(self.lift(lhs), rhs))
+        self._suppose(name, And(lhs).args[0] if rhs is None else self._relation(lhs, rhs))
 
     def prove(self, name: str, lhs: object, rhs: object) -> Proof:
         """Prove lhs = rhs from all that is known and keep it as a fact, or raise `NotProved`."""
@@ -236,6 +252,11 @@ class Theory(Rules):
     def _require_unused(self, name: str) -> None:
         require(name not in self._named, f"the name {name!r} is already declared for a fact")
 
+    def _relation(self, lhs: object, rhs: object) -> Formula:
+        """Two sides as a statement: an equation, unless the second is an `AtLeast`."""
+        op, rhs = (">=", rhs.bound) if isinstance(rhs, AtLeast) else ("=", rhs)
+        return relation(self.lift(lhs), op, self.lift(rhs))
+
     def _suppose(self, name: str, statement: Formula, source: str = HYPOTHESIS) -> Known:
         self._require_unused(name)
         self._keep(Known(name, self.admit(statement), source))
@@ -295,9 +316,7 @@ class Theory(Rules):
         squares = [[self._factor(x, where) for x in s] for s in (step.squares if bounded else [])]
         known = [self._known(name, where) for name in cited]
         try:
-            wanted = relation(
-                line, ">=" if bounded else "=", self.lift(step.bound if bounded else step)
-            )
+            wanted = self._relation(line, step)
         except Refused as error:
             raise Refused(f"{where}: {error}") from None
         following = self.lift(step.bound if bounded else step)._like(line)
@@ -315,9 +334,8 @@ class Theory(Rules):
             fact = None
         if not fact:
             raise NotProved(f"{where} {self._diagnose(wanted, found, bool(squares))}")
-        return fact, Link(
-            following, wanted.op, self._reasons(line, target, used), found.certificate
-        )
+        reasons = self._reasons(line, target, used)
+        return fact, Link(following, wanted.op, reasons, found.certificate)
 
     def _is_false(self, statement: Formula) -> bool:
         """Whether an example that meets the hypotheses is found on which the statement fails."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import sympy as sp
 from sympy.printing.latex import greek_letters_set
 
-from ..report import Chain, Reason
+from ..report import Chain, Row
 from .kernel import Expr
 
 # How tightly a piece of TeX holds together; a looser piece inside a tighter one gets brackets.
@@ -131,24 +131,25 @@ def width(text: str) -> int:
     return len(re.sub(r"[{}^_ ]", "", text)) + len(re.findall(r" [-+=] ", text))
 
 
-def bracketed(reasons: Sequence[Reason]) -> list[str]:
-    """TeX for the reasons for a line, in square brackets, with one fact to a piece."""
-    pieces = []
-    for reason in reasons:
-        first, *rest = reason["facts"]
-        source = rf"\text{{{reason['source']}: }}" if reason["source"] else ""
-        pieces += [f"{fact}," for fact in (source + first, *rest)]
-        pieces[-1] = pieces[-1][:-1] + ";"
+def bracketed(groups: Sequence[Sequence[str]]) -> list[str]:
+    """The pieces of "[a, b; c]", for the groups a, b and c."""
+    pieces = [x + ("," if g[k + 1 :] else ";") for g in groups for k, x in enumerate(g)]
     pieces[-1] = pieces[-1][:-1] + "]"
     return ["[" + pieces[0], *pieces[1:]]
 
 
+def reasons_of(row: Row) -> str:
+    groups = []
+    for reason in row["reasons"]:
+        first, *rest = reason["facts"]
+        source = rf"\text{{{reason['source']}: }}" if reason["source"] else ""
+        groups.append([source + first, *rest])
+    return r"\ ".join(bracketed(groups))
+
+
 def aligned(chain: Chain, step: Callable[[int, str], str] = lambda _, tex: tex) -> str:
     """Set a calculation for paper. `step` may wrap each part of the line with a given number."""
-    first, rows = (
-        chain.first,
-        [(r["line"], r"\ ".join(bracketed(r["reasons"]))) for r in chain.rows],
-    )
+    first, rows = chain.first, [(row["line"], reasons_of(row)) for row in chain.rows]
     room = LINE - max(width(line) for line, _ in rows)
     margin = 1.5 + 0.75 * max(width(reason) for _, reason in rows)
     beside = margin <= room

@@ -4,21 +4,15 @@ import argparse
 import atexit
 import gc
 import os
-import shutil
 import signal
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
 from ..contents import sources
-from .paper.installed import require_tex
-
-# Where Sphinx writes. A build may empty its folder.
-WORK = {"html": "_build/.site", "latex": "_build/latex", "dummy": "_build/.course"}
-FULL_PDF, STUDENT_PDF = "no-spurious-minima.pdf", "no-spurious-minima-student.pdf"
+from .delivery import WORK
 
 
 def locate() -> tuple[Path, Path]:
@@ -28,115 +22,6 @@ def locate() -> tuple[Path, Path]:
         if (folder / "_toc.yml").is_file() and (folder / "lib" / "baldihornik").is_dir():
             return folder, folder
     return sources(), here
-
-
-def sphinx(
-    source: Path, base: Path, args: argparse.Namespace, builder: str, **settings: Any
-) -> Any:
-    from .build import build
-
-    edition = {"left_out": args.left_out, "student": args.student, "course": args.course}
-    return build(source, base / WORK[builder], builder, edition | settings)
-
-
-def hand_over(out: Path, products: dict[str, dict[str, Path]]) -> Path:
-    """Deliver files that are meant to be edited."""
-    from .delivery import deliver
-
-    for path in deliver(out, products, theirs="keep"):
-        print(f"Kept your {path.name}; move it away to get a fresh copy.")
-    return out
-
-
-def print_book(source: Path, base: Path, args: argparse.Namespace) -> tuple[str, Path]:
-    """The name of this edition's PDF, and the typeset file."""
-    from .paper.fonts import course_tex
-    from .paper.xelatex import compare_numbers, typeset
-
-    require_tex()
-    edition = "Student edition" if args.student else "With solutions"
-    cover = rf"\def\edition{{{edition}}}\def\course{{{course_tex(args.course)}}}"
-    elements = {"papersize": f"{args.paper}paper", "extrapackages": cover}
-    app = sphinx(source, base, args, "latex", latex_elements=elements)
-    print("Typesetting with XeLaTeX", flush=True)
-    book = typeset(Path(app.outdir, app.config.latex_documents[0][1]))
-    compare_numbers(book.with_suffix(".aux"), app.env)
-    return STUDENT_PDF if args.student else FULL_PDF, book
-
-
-def html(source: Path, base: Path, args: argparse.Namespace) -> Path:
-    from .delivery import Refused, contents, deliver
-
-    name, book = print_book(source, base, args) if args.pdf else ("", None)
-    app = sphinx(source, base, args, "html", offered_pdf=name, live=args.live)
-    site = contents(Path(app.outdir))
-    if book:
-        site[name] = book
-    if (args.out / ".nojekyll").is_file():  # one that the user made serves as well
-        site[".nojekyll"] = args.out / ".nojekyll"
-    # Plain jupyter-book writes to _build/html too, and leaves no record.
-    shared = args.out == (base / "_build" / "html").resolve()
-    deliver(args.out, {"site": site}, theirs="replace" if shared else "refuse")
-    solved = [args.out / FULL_PDF, *(args.out / f"{page}.html" for page in args.left_out)]
-    if args.student and (left := [path for path in solved if path.exists()]):
-        raise Refused(
-            "the site is written, but these files are yours, and may hold solutions:\n"
-            + "".join(f"  {path}\n" for path in left)
-            + "Move them away before you publish it."
-        )
-    return args.out / "index.html"
-
-
-def notebooks(source: Path, base: Path, args: argparse.Namespace) -> Path:
-    from .delivery import contents
-
-    site = Path(sphinx(source, base, args, "html").outdir)  # the numbers come from the site
-    return hand_over(args.out, {"notebooks": contents(site / "_notebooks")})
-
-
-def pdf(source: Path, base: Path, args: argparse.Namespace) -> Path:
-    from .delivery import contents, deliver
-    from .paper.xelatex import cut_handouts
-
-    name, book = print_book(source, base, args)
-    products = {name: {name: book}}
-    if args.handouts:
-        cut = book.parent / "handouts"
-        cut_handouts(book, {n: Path(page).name for n, page in args.chapters.items()}, cut)
-        products["handouts"] = {f"handouts/{n}": path for n, path in contents(cut).items()}
-    deliver(args.out, products)
-    if args.handouts:
-        print(f"Handouts are in {args.out / 'handouts'}")
-    return args.out / name
-
-
-def whole_book(source: Path, base: Path, args: argparse.Namespace, **settings: Any) -> Any:
-    """A sheet or a deck may quote any chapter."""
-    from .paper.course import OUTPUTS, course_tex
-
-    course_tex(args.course)  # refused now, if at all
-    settings |= {"left_out": [], "nb_mime_priority_overrides": OUTPUTS}
-    app = sphinx(source, base, args, "dummy", **settings)
-    shutil.rmtree(app.outdir)  # of what TeX left there last time
-    return app
-
-
-def sheet(source: Path, base: Path, args: argparse.Namespace) -> Path:
-    from .pages.outline import choose_exercises
-    from .paper.course import course_tex, sheet_files
-    from .paper.sheet import Sheet
-
-    labels = choose_exercises(source, args.chapters, args.exercises)
-    course_tex(args.title, "--title"), course_tex(args.due, "--due")
-    wanted = Sheet(labels, args.title, args.due, hints=not args.no_hints)
-    files = sheet_files(whole_book(source, base, args), wanted, args.paper)
-    return hand_over(args.out, {"sheet": files})
-
-
-def slides(source: Path, base: Path, args: argparse.Namespace) -> Path:
-    from .paper.course import decks
-
-    return hand_over(args.out, decks(whole_book(source, base, args, slides=True), args.chapters))
 
 
 def serve(folder: Path, port: int) -> None:
@@ -169,7 +54,7 @@ def open_lab(source: Path, folder: Path) -> None:
 
 
 def check_destination(source: Path, base: Path, args: argparse.Namespace) -> None:
-    out = args.out / "book" if args.build is html else args.out  # a site has a folder book/
+    out = args.out / "book" if args.product == "html" else args.out  # a site has a folder book/
     for folder in source / "book", source / "lib":
         if out.is_relative_to(folder.resolve()):
             sys.exit(f"baldihornik: {folder} holds the book's sources. Choose another --out.")
@@ -182,6 +67,7 @@ def run(source: Path, base: Path, args: argparse.Namespace) -> None:
     """Build, once no other build is using the working files."""
     from sphinx.errors import SphinxError  # late, so that --help is quick
 
+    from . import products
     from .pages.outline import choose_chapters, left_out
 
     try:
@@ -195,7 +81,7 @@ def run(source: Path, base: Path, args: argparse.Namespace) -> None:
             turn = lock.acquire()
         with turn:
             print(f"Building the book in {source}", flush=True)
-            print(f"Done: {args.build(source, base, args)}")
+            print(f"Done: {getattr(products, args.product)(source, base, args)}")
     except (SphinxError, OSError) as error:
         sys.exit(f"baldihornik: {error}")
 
@@ -209,14 +95,14 @@ def arguments() -> argparse.Namespace:
         prog="baldihornik", description="Build No Spurious Minima, running every check in it."
     )
     commands = parser.add_subparsers(required=True, dest="command")
-    for name, build, default, summary in [
-        ("html", html, "_build/html", "build the website"),
-        ("serve", html, "_build/html", "build the website, and serve it to this computer alone"),
-        ("pdf", pdf, "_build/pdf", "build the PDF with XeLaTeX"),
-        ("notebooks", notebooks, "notebooks", "write the notebooks, keeping any you changed"),
-        ("lab", notebooks, "notebooks", "write the notebooks, and open them in JupyterLab"),
-        ("sheet", sheet, "sheet", "make a problem sheet, with its solutions and its notebook"),
-        ("slides", slides, "slides", "make a Beamer deck for each chapter"),
+    for name, product, default, summary in [
+        ("html", "html", "_build/html", "build the website"),
+        ("serve", "html", "_build/html", "build the website, and serve it to this computer alone"),
+        ("pdf", "pdf", "_build/pdf", "build the PDF with XeLaTeX"),
+        ("notebooks", "notebooks", "notebooks", "write the notebooks, keeping any you changed"),
+        ("lab", "notebooks", "notebooks", "write the notebooks, and open them in JupyterLab"),
+        ("sheet", "sheet", "sheet", "make a problem sheet, with its solutions and its notebook"),
+        ("slides", "slides", "slides", "make a Beamer deck for each chapter"),
     ]:
         command = commands.add_parser(name, help=summary, description=summary)
         command.add_argument("--out", type=Path, metavar="DIR", help=f"default: {default}")
@@ -225,11 +111,11 @@ def arguments() -> argparse.Namespace:
         command.add_argument(
             "--course", type=one_line, default="", metavar="TEXT", help="the course's name"
         )
-        command.set_defaults(build=build, default_out=default)
-        if build is html:
+        command.set_defaults(product=product, default_out=default)
+        if product == "html":
             command.add_argument("--pdf", action="store_true", help="offer the PDF on the site")
             command.add_argument("--live", action="store_true", help="run cells in the page")
-        if build in (html, pdf, sheet):
+        if product in ("html", "pdf", "sheet"):
             command.add_argument(
                 "--paper", choices=["a4", "letter"], default="a4", help="default: a4"
             )

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 RECORD = ".baldihornik.json"
+# Where Sphinx writes. A build may empty its folder.
+WORK = {"html": "_build/.site", "latex": "_build/latex", "dummy": "_build/.course"}
 
 
 class Refused(OSError):

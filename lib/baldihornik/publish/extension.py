@@ -4,7 +4,7 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from .auditing import appendix, ledger, untied, written
+from .auditing import appendix, ledger, written
 from .notebooks import cutting
 from .pages import counted, edition, forms, glossary, imprint
 from .paper import book, sheet, slides
@@ -15,7 +15,7 @@ from .site import downloads, folds, hosting, live, pictures, places, previews, s
 def setup(app: Sphinx) -> dict[str, Any]:
     for part in counted, written, cache, forms, glossary, ledger, appendix, edition, imprint:
         part.setup(app)
-    for part in book, sheet, slides, cutting, downloads, untied:
+    for part in book, sheet, slides, cutting, downloads:
         part.setup(app)
     for part in screen, folds, live, pictures, places, previews, hosting:  # for the site alone
         part.setup(app)

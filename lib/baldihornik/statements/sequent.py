@@ -7,10 +7,10 @@ from typing import Any
 
 from .. import example
 from ..contents import CLAIMS, Block, Contents, contents, load, name_of
-from ..proof import And, AtLeast, Eq, NotProved, Proof, Setting
+from ..proof import And, Eq, NotProved, Proof, Setting
 from ..proof.argument import Goal
 from ..proof.instance import Instance
-from ..proof.kernel import Expr, Fact, Formula, Refused, relation, require, same
+from ..proof.kernel import Expr, Fact, Formula, Refused, require
 from ..proof.logic import Table
 from ..proof.reasoning import conjuncts, derive
 from ..proof.theory import HYPOTHESIS, Known
@@ -106,22 +106,20 @@ class Sequent(Setting):
         """Verify and show a chain, as in `chain`, from one side of the goal to the other."""
         title, goal = name_of(self.claim.label), bare(self.goal)
         proof = self._chain(title, first, links)
-        if not joins(proof.fact.statement, goal):
+        if not proof.joins(goal):
             shown, wanted = in_text(proof.fact.statement), in_text(goal)
             raise NotProved(f"{title}: the chain shows {shown}, but the claim is {wanted}")
         if self.goal is self.conclusion:
-            self._evaluate(proof)
+            proof.evaluate(self._example())
+            self._links += map(sides, proof.steps)
+            if proof.fact.statement.op == "=":
+                self._links += [sides(Eq(proof.first, line)) for line in proof.lines[2:]]
         self._reach(self._derived(goal, [proof.fact]), proof)
 
     def _statement(self, stated: Any) -> Any:
-        match stated:
-            case (lhs, AtLeast(bound=bound)):
-                return self.lift(lhs) >= bound
-            case (lhs, rhs):
-                return Eq(self.lift(lhs), rhs)
-            case (statement,):
-                return statement
-        return stated
+        """What an author wrote: a statement, or its two sides."""
+        parts = stated if isinstance(stated, tuple) else (stated,)
+        return self._relation(*parts) if parts[1:] else parts[0]
 
     def _credit(self, name: str, label: str) -> None:
         """The Setting has just proved this fact. The margin names the result that states it."""
@@ -150,17 +148,6 @@ class Sequent(Setting):
         lhs, rhs = need.args
         names = dict.fromkeys(name for name, f in parts if f not in numbers or not lhs.shape)
         return self._link(lhs, rhs, list(names), f"its hypothesis {lhs} = {rhs}")[0]
-
-    def _evaluate(self, proof: Proof) -> None:
-        """Test each link on the claim's example, without the kernel's help."""
-        value, lines = self._example(), [proof.first, *(link.line for link in proof.links)]
-        for number, (before, link) in enumerate(zip(lines, proof.links, strict=False), 1):
-            statement = relation(before, link.op, link.line)
-            if not value.satisfies(statement):
-                raise AssertionError(f"link {number} fails on the example")
-            self._links.append(sides(statement))
-        if proof.fact.statement.op == "=":
-            self._links += [sides(Eq(proof.first, line)) for line in lines[2:]]
 
     def _example(self) -> Instance:
         value = Instance(self._declared, self._values)
@@ -219,14 +206,6 @@ def bare(statement: Formula) -> Formula:
 def is_about_numbers(fact: Fact) -> bool:
     atom = fact.statement.args[0] if fact.statement.op == "not" else fact.statement
     return not atom.args[0].shape
-
-
-def joins(chain: Formula, goal: Formula) -> bool:
-    """Whether a chain runs from one side of the goal to the other, and is strong enough."""
-    if goal.op not in ("=", ">=") or chain.op not in ("=", goal.op):
-        return False
-    ends = [chain.args, chain.args[::-1]] if chain.op == "=" else [chain.args]
-    return any(all(map(same, pair, goal.args)) for pair in ends)
 
 
 def find(label: str, name: str) -> Block:

@@ -29,7 +29,8 @@ class Entry:
     proofs: list[Derivation] = field(default_factory=list)
     checks: dict[str, tuple[str, str]] = field(default_factory=dict)  # each kind, and its place
     rests_on: set[str] = field(default_factory=set)  # if it is proved, as the checker found
-    quotes: set[str] = field(default_factory=set)  # if it is proved, the axioms under it
+    quotes: set[str] = field(default_factory=set)  # what its proofs take from elsewhere
+    axioms: set[str] = field(default_factory=set)  # under the claim that it is written out from
 
     @property
     def mark(self) -> str:
@@ -74,13 +75,11 @@ def audit(pages: Mapping[str, Page], book: Contents) -> tuple[dict[str, Entry], 
         entry.quotes.update(*(page.quotes.get(label, ()) for page in pages.values()))
     if circles := [*circle(cited), *circle(reading)]:
         return entries, faults + circles[:1]
-    for entry in (entry for entry in entries.values() if entry.mark == PROVED):
-        under = {
-            (entry.statement.label, name) for name in book.find(entry.statement.label, "statement")
-        }
-        for claim in reversed(list(TopologicalSorter(cited).static_order())):
-            under |= cited.get(claim, set()) if claim in under else set()
-        entry.quotes = {name for p in proofs if (p.label, p.claim) in under for name in p.axioms}
+    axioms = {(proof.label, proof.claim): set(proof.axioms) for proof in proofs}
+    for claim in filter(cited.get, TopologicalSorter(cited).static_order()):
+        axioms[claim].update(*(axioms.get(earlier, ()) for earlier in cited[claim]))
+    for label, entry in entries.items():
+        entry.axioms.update(*(axioms.get((label, x), ()) for x in book.find(label, "statement")))
     return entries, faults
 
 

@@ -5,10 +5,9 @@ from functools import cache
 
 from ... import example
 from ...report import Derivation
-from .formulas import Reader, Unreadable
-from .page import Formula, Statement
-from .prose import Display
-from .tie import Relation, parsed, reader_of, relations
+from .formulas import Relation, parsed, relations
+from .reader import Reader, reader_of, trial
+from .running_text import Display
 
 SHOWN = "shown"  # the name of the value that a display with no equals sign must have
 
@@ -26,37 +25,21 @@ def lines_of(proofs: Sequence[Derivation]) -> set[Relation]:
 
 
 def unproved(display: Display, proved: set[Relation]) -> Iterator[Relation]:
-    whole = Statement("", "", "", "", [Formula(display.tex, displayed=True)])
-    for _, shown, options in relations(whole):
+    for shown, options in relations(display.tex, displayed=True):
         if options and not proved.intersection(options):
             yield options[0]
         elif not options and not {r"\in", r"\notin"} & set(shown.split()):  # a condition
             yield tuple(shown.split()), "=", tuple(SHOWN)
 
 
-def verdict(relation: Relation, readers: Sequence[Reader]) -> tuple[bool | None, str]:
-    """True if it holds on all the values that can read it, and None if none can. Then the fault."""
-    left, sign, right = relation
-    printed, excuse, read = " ".join((*left, sign, *right)), "no values are given", False
-    for reader in readers:
-        try:
-            if not reader.holds(*relation):
-                found = f"{reader.value(left)} and {reader.value(right)}"
-                return False, f"${printed}$ is false: its sides are {found}"
-            read = True
-        except Unreadable as error:
-            excuse = str(error)
-    return (True, "") if read else (None, f"${printed}$ is not checked: {excuse}")
-
-
 def faults(display: Display, proved: set[Relation]) -> list[str]:
     """An excuse covers what cannot be read, and never what is false."""
-    readers = [reader_of(tuple(given.values.items()))[0] for given in display.values]
-    readers = readers or [Reader({})]  # arithmetic needs no values
+    readers = [reader_of(given.values) for given in display.values]
+    readers = readers or [reader_of()]  # arithmetic needs no values
     found, excused = [], False
     for relation in unproved(display, proved):
-        holds, fault = verdict(relation, readers)
-        if holds is None and relation[1] == "=" and verdict(relation, [anywhere()])[0]:
+        holds, fault, _ = trial(relation, readers)
+        if holds is None and relation[1] == "=" and trial(relation, [anywhere()]).holds:
             continue
         excused |= holds is None
         if holds is False or (holds is None and not display.excuse):

@@ -1,23 +1,14 @@
 """Tie the data that an exercise prints, and the answer that its solution prints, to its marker."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
 import sympy as sp
 
-from .displays import verdict
-from .formulas import RELATIONS, Reader, Tokens, Unreadable, is_matrix, sentences, split
-from .prose import Exercise
-from .tie import reader_of
-
-SCRIPT = r"[_^] (\{ [^{}]*(\{[^{}]*\}[^{}]*)* \}|\S+)"
-NUMBERS = Reader({})
-
-
-def reader(*stored: Mapping[str, str]) -> Reader:
-    return reader_of(tuple(item for values in stored for item in values.items()))[0]
+from .formulas import RELATIONS, Tokens, has_number, sentences, split
+from .reader import Reader, Unreadable, is_matrix, reader_of, trial
+from .running_text import Exercise
 
 
 def formulas(texts: Sequence[str]) -> Iterator[tuple[list[Tokens], list[str]]]:
@@ -25,10 +16,6 @@ def formulas(texts: Sequence[str]) -> Iterator[tuple[list[Tokens], list[str]]]:
     for sentence in (sentence for tex in texts for sentence in sentences(tex)):
         for part in split(sentence, r"\times".__eq__)[0]:
             yield split(part, RELATIONS.__contains__)
-
-
-def has_number(*sides: Tokens) -> bool:
-    return any(re.search(r"\d", re.sub(SCRIPT, "", " ".join(side))) for side in sides)
 
 
 def entries(value: Any) -> list[Any]:
@@ -66,13 +53,13 @@ def run(printed: Sequence[list[Any]], value: Any) -> int:
 
 def question_faults(exercise: Exercise) -> Iterator[str]:
     stored = [exercise.solved[0].data, *(given.values for given in exercise.values)]
-    on_data, bare = reader(*stored), []
+    on_data, bare = reader_of(*stored), []
     for sides, signs in formulas(exercise.question):
         if not signs and has_number(*sides):
             bare.append(sides[0])
         for left, sign, right in zip(sides, signs, sides[1:], strict=False):
             if sign == "=" and has_number(*sides):
-                yield verdict((left, sign, right), [on_data])[1]
+                yield trial((left, sign, right), [on_data]).fault
     data = [sp.sympify(value) for values in stored for value in values.values()]
     while bare:
         printed = [read(on_data, [side]) for side in bare]
@@ -86,12 +73,11 @@ def solution_faults(exercise: Exercise) -> Iterator[str]:
     written = list(formulas(exercise.solution))
     for sides, signs in written:
         for link in zip(sides, signs, sides[1:], strict=False):
-            if not any(token.isalpha() for token in link[0] + link[2]):  # plain arithmetic
-                holds, fault = verdict(link, [NUMBERS])
-                yield fault if holds is False else ""
+            holds, fault, _ = trial(link, [reader_of()])  # arithmetic needs no values
+            yield fault if holds is False else ""
     exact = [sides[: (*signs, r"\approx").index(r"\approx") + 1] for sides, signs in written]
     for solved in exercise.solved:
-        printed = [found for sides in exact if (found := read(reader(solved.at), sides))]
+        printed = [found for sides in exact if (found := read(reader_of(solved.at), sides))]
         for part in map(sp.sympify, solved.answer):
             if not any(run(printed[start:], part) for start in range(len(printed))):
                 yield f"its solution does not print the answer {part}"

@@ -1,19 +1,25 @@
 """Collect the reports of the checks, fail the build on a fault, and mark each result."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.transforms.post_transforms import SphinxPostTransform
-from sphinx.util.docutils import ReferenceRole
+from sphinx.util.docutils import ReferenceRole, SphinxDirective
 from sphinx.util.nodes import make_refnode
 
+from ...contents import Contents
 from ...proof.typeset import aligned
 from ...report import REPORT, Chain, Derivation, restored
+from ..pages.generated import pages_with
 from ..pages.numbering import numbers
+from ..pages.tree import having, insert_after, is_statement
+from . import displays, exercises
 from .audit import CALCULATED, PROVED, TESTED, audit
-from .page import is_statement, read
+from .page import read
+from .running_text import Prose, take
 from .unfold import unfolding
 
 
@@ -51,23 +57,59 @@ class Quote(ReferenceRole):
         return [nodes.inline("", "", *words, quoted=" ".join(self.target.split()))], messages
 
 
-def collect(app: Sphinx, tree: nodes.document) -> None:
-    app.env.metadata[app.env.docname]["page"] = read(tree)
-    # A cell that only gives values has nothing to show.
+class Untied(SphinxDirective):
+    """Says why the display before it cannot be tied."""
+
+    required_arguments = 1
+    final_argument_whitespace = True
+
+    def run(self) -> list[nodes.Node]:
+        return [nodes.comment(excuse=" ".join(self.arguments[0].split()))]
+
+
+def prose_faults(page: str, prose: Prose, book: Contents) -> Iterator[str]:
+    proved = displays.lines_of(prose.proofs)
+    for display in prose.displays:
+        yield from (f"{page}.md:{display.line}: {x}" for x in displays.faults(display, proved))
+    for label, exercise in prose.exercises.items():
+        has_marker = bool(book.find(label, "marker"))
+        yield from (f"{page}: {label}: {x}" for x in exercises.faults(exercise, has_marker))
+
+
+def drop_unseen(tree: nodes.document) -> None:
+    """A report with nothing to show leaves no trace, nor does a hidden cell that gave only such."""
     for node in list(tree.findall(nodes.comment)):
         if "report" in node:
             node.parent.remove(node)
+    for cell in having(tree, "tag_remove-input"):
+        outputs = [output for box in cell.children for output in box.children]
+        spent = [n for n in cell.findall(nodes.container) if n.get("mime_type") == REPORT]
+        if len(outputs) == sum(not report.children for report in spent):
+            cell.parent.remove(cell)
+
+
+def collect(app: Any, tree: nodes.document) -> None:
+    """The prose needs no other page, so it is judged now, and not again until it is edited."""
+    name, prose = app.env.docname, take(tree)
+    app.env.metadata[name] |= {
+        "page": read(tree),
+        "faults": list(prose_faults(name, prose, app.env.book)),
+        "excused": [display for display in prose.displays if display.excuse],
+    }
+    drop_unseen(tree)
 
 
 def judge(app: Sphinx, env: Any) -> list[str]:
-    pages = {name: env.metadata[name]["page"] for name in env.collect_relations()}
-    env.ledger, faults = audit(pages, env.book)
+    found = {name: env.metadata[name] for name in env.collect_relations()}
+    env.ledger, faults = audit({name: found[name]["page"] for name in found}, env.book)
+    env.excused = [(name, display) for name in found for display in found[name]["excused"]]
+    faults += [fault for name in found for fault in found[name]["faults"]]
     for label, number in numbers(env).items():
         if not env.book.names.get(label, number).endswith(number):
             faults.append(f"{label} was counted as {env.book.names[label]}, but is set as {number}")
     if faults:
         raise Unchecked("\n".join(faults))
-    return [name for name in pages if "ledger" in env.metadata[name]]  # to write again
+    return []
 
 
 class Mark(SphinxPostTransform):
@@ -77,7 +119,7 @@ class Mark(SphinxPostTransform):
 
     def run(self, **kwargs: Any) -> None:
         env: Any = self.env
-        table = next((name for name, meta in env.metadata.items() if "ledger" in meta), None)
+        table = next(iter(pages_with(env, "ledger")), None)
         for node in list(self.document.findall(is_statement)):
             if entry := env.ledger.get(node["label"]):
                 mark: nodes.Element = nodes.inline("", entry.mark)
@@ -87,11 +129,12 @@ class Mark(SphinxPostTransform):
                 kind = ["mark", "proved"] if entry.mark == PROVED else ["mark"]
                 node[0].append(nodes.inline("", "", mark, classes=kind))
                 if entry.mark in (CALCULATED, TESTED) and self.app.builder.format == "html":
-                    node.parent.insert(node.parent.index(node) + 1, unfolding(entry))
+                    insert_after(node, unfolding(entry))
 
 
 def setup(app: Sphinx) -> None:
     app.add_role("quote", Quote())
+    app.add_directive("untied", Untied)
     app.connect("doctree-read", collect)
     app.connect("env-get-updated", judge, priority=900)  # after the numbers are given out
     app.add_post_transform(Mark)

@@ -1,11 +1,12 @@
 """What a page states, how it proves it, and which checks ran: read once, from its doctree."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from docutils import nodes
 from sphinx.addnodes import pending_xref
+
+from ..pages.tree import ancestors, formulas_in, is_statement
 
 UNPROVED = "definition", "example"
 
@@ -45,15 +46,6 @@ class Page:
     equations: dict[str, str] = field(default_factory=dict)  # the statement that holds each
 
 
-def ancestors(node: nodes.Node) -> Iterator[Any]:
-    while node := node.parent:
-        yield node
-
-
-def is_statement(node: nodes.Node) -> bool:
-    return isinstance(node, nodes.Element) and "realtype" in node
-
-
 def read_statement(node: Any) -> Statement:
     def part(math: nodes.Node) -> int:
         lists = (a for a in ancestors(math) if isinstance(a.parent, nodes.enumerated_list))
@@ -61,7 +53,7 @@ def read_statement(node: Any) -> Statement:
 
     formulas = [
         Formula(math.astext(), isinstance(math, nodes.math_block), part(math))
-        for math in node[-1].findall(lambda n: isinstance(n, nodes.math | nodes.math_block))
+        for math in formulas_in(node[-1])
     ]
     title, text = node[0].astext().strip(), " ".join(node[-1].astext().split())
     label, kind = node["label"], node["realtype"]

@@ -3,13 +3,12 @@
 from docutils import nodes
 
 from ...report import ALL_SIZES
+from ..pages.generated import words
 from .audit import Entry
 
 
 def item(text: str) -> nodes.list_item:
-    """Words, with TeX between dollars."""
-    pieces = (nodes.math(x, x) if k % 2 else nodes.Text(x) for k, x in enumerate(text.split("$")))
-    return nodes.list_item("", nodes.paragraph("", "", *pieces))
+    return nodes.list_item("", nodes.paragraph("", "", *words(text)))
 
 
 def unfolding(entry: Entry) -> nodes.container:

@@ -16,8 +16,8 @@ from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 
 from ..pages.edition import linked_page
-from ..pages.forms import having
 from ..pages.numbering import numbers
+from ..pages.tree import having
 from .markdown import Writer
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}

@@ -1,13 +1,14 @@
 """Write the nodes of a resolved page as Markdown that plain JupyterLab can show."""
 
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from docutils import nodes
 from sphinx.util import logging
 
-from ..pages.forms import content
+from ..pages.tree import content
+from ..pages.writer import NodeWriter
 
 logger = logging.getLogger(__name__)
 
@@ -15,7 +16,6 @@ logger = logging.getLogger(__name__)
 ESCAPES = str.maketrans({c: f"\\{c}" for c in "\\`*_[]<>&|#~"} | {"$": r"\\$", "\n": " "})
 BOX = '<div style="border-left: 3px solid {}; padding-left: 1em">\n\n{}\n\n</div>'
 BLUE, GREEN, RUST, GREY = "#5b8db8", "#4f9c80", "#c8743c", "#999"
-UNSEEN = {"mark", "screen-only", "toctree-wrapper"}
 
 
 def fence(code: str, shortest: int) -> str:
@@ -26,40 +26,29 @@ def fence(code: str, shortest: int) -> str:
     return ticks
 
 
-class Writer:
-    """Each kind of node is written by the method that has its name, or its base class's."""
+def escape(text: str) -> str:
+    return text.translate(ESCAPES)
+
+
+class Writer(NodeWriter):
+    escape = staticmethod(escape)
 
     def __init__(self, number: dict[str, str], address: Callable[[str], str | None]) -> None:
-        self.number, self.address = number, address
+        super().__init__(number)
+        self.address = address
         self.cited: dict[str, str] = {}
 
-    def write(self, node: Any) -> str:
-        if isinstance(node, nodes.Text):
-            return node.astext().translate(ESCAPES)
-        if UNSEEN & set(node["classes"]) or isinstance(node, nodes.Invisible):
-            return ""
-        if "proof" in node["classes"] or "exercise" in node["classes"]:
-            return self.statement(node)
-        for kind in type(node).__mro__:
-            if method := getattr(self, f"write_{kind.__name__.lower()}", None):
-                return str(method(node))
+    def write_element(self, node: Any) -> str:
         logger.warning(f"a notebook cannot show this {node.tagname}", location=node)
         return ""
-
-    def words(self, parts: Iterable[nodes.Node]) -> str:
-        return "".join(map(self.write, parts))
-
-    def blocks(self, parts: Iterable[nodes.Node]) -> str:
-        return "\n\n".join(filter(None, map(self.write, parts)))
 
     def run_in(self, head: str, body: list[nodes.Node]) -> str:
         gap = " " if body and isinstance(body[0], nodes.paragraph) else "\n\n"
         return f"{head}.{gap}{self.blocks(body)}"
 
-    def statement(self, node: Any) -> str:
-        kind = node.get("realtype", "exercise")
-        head = f"**{kind.title()} {self.number[node['label']]}**{self.words(node[0]).rstrip()}"
-        colour = {"example": GREEN, "exercise": RUST}.get(kind, BLUE)
+    def write_statement(self, node: Any) -> str:
+        head = f"**{self.name(node)}**{self.words(node[0]).rstrip()}"
+        colour = {"example": GREEN, "exercise": RUST}.get(node.get("realtype", "exercise"), BLUE)
         return BOX.format(colour, self.run_in(head, content(node)))
 
     def write_hint(self, node: Any) -> str:
@@ -76,14 +65,6 @@ class Writer:
     def write_caption(self, node: Any) -> str:
         return f"**Figure {self.number[node.parent['ids'][0]]}.** {self.words(node)}"
 
-    def write_paragraph(self, node: Any) -> str:
-        return self.words(node)
-
-    write_inline = write_paragraph
-
-    def write_container(self, node: Any) -> str:
-        return self.blocks(node)
-
     def write_emphasis(self, node: Any) -> str:
         return f"*{self.words(node)}*"
 
@@ -99,11 +80,8 @@ class Writer:
         ticks = fence(node.astext(), 3)
         return f"{ticks}{node.get('language', '')}\n{node.astext().rstrip()}\n{ticks}"
 
-    def write_math(self, node: Any) -> str:
-        return f"${' '.join(node.astext().split())}$"
-
     def write_math_block(self, node: Any) -> str:
-        lines = [line.strip() for line in node.astext().splitlines() if line.strip()]
+        lines = self.lines(node)
         if node.get("label"):
             lines.append(rf"\tag{{{self.number[node['ids'][0]]}}}")
         return "\n".join(["$$", *lines, "$$"])
@@ -111,7 +89,7 @@ class Writer:
     def write_reference(self, node: Any) -> str:
         text, uri = self.words(node), node.get("refuri", "")
         if "bibtex-citation" in node.parent["classes"]:
-            self.cited[text] = node["reftitle"].translate(ESCAPES)
+            self.cited[text] = escape(node["reftitle"])
         address = self.address(uri) if node.get("internal") else uri
         return f"[{text}](<{address}>)" if address else text
 

@@ -6,14 +6,14 @@ from typing import Any
 from docutils import nodes
 from sphinx.addnodes import pending_xref
 
-from ..auditing.page import ancestors, is_statement
+from .tree import ancestors, is_boxed, is_statement
 
 
 def labelled(pages: Iterable[Any]) -> dict[str, Any]:
     """Each statement, exercise, figure and numbered equation, by its anchor."""
     found = {}
     for node in (node for page in pages for node in page.findall(nodes.Element)):
-        if is_statement(node) or "exercise" in node["classes"]:
+        if is_boxed(node):
             found[node["label"]] = node
         elif isinstance(node, nodes.math_block | nodes.figure):
             found |= dict.fromkeys(node["ids"], node)

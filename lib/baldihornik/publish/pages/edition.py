@@ -11,8 +11,8 @@ from sphinx.builders.latex.nodes import math_reference
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from .cited import cited, labelled
-from .forms import having
 from .numbering import numbers
+from .tree import having
 
 BORROWED = "These are cited above, and explained in chapters that this edition omits."
 

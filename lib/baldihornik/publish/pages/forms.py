@@ -44,15 +44,6 @@ class Term(ReferenceRole):
         return [term], messages
 
 
-def having(tree: nodes.Element, *classes: str) -> list[Any]:
-    return [node for node in tree.findall(nodes.Element) if set(classes) & set(node["classes"])]
-
-
-def content(node: Any) -> list[nodes.Node]:
-    """What a statement, an exercise or a solution holds, below its title."""
-    return [child for part in node.children[1:] for child in part.children]
-
-
 def tie_to_exercises(app: Sphinx, page: nodes.document) -> None:
     """Give each hint the label of its exercise. Warn of a form that has none."""
     for hint in page.findall(nodes.hint):

@@ -5,11 +5,10 @@ from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.transforms.post_transforms import SphinxPostTransform
-from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import make_refnode
 
-from .forms import having
+from .generated import add_directive, commas, table, words
+from .tree import having
 
 COLUMNS = {"Term": 36, "Also called": 49, "Section": 15}
 
@@ -21,14 +20,6 @@ class Definition:
     page: str
     section: str  # its anchor, or "" before the page's first heading
     anchor: str
-
-
-class Terms(SphinxDirective):
-    """Holds the table's place."""
-
-    def run(self) -> list[nodes.Node]:
-        self.env.metadata[self.env.docname]["glossary"] = True
-        return [nodes.container(classes=["terms"], page=self.env.docname)]
 
 
 def collect(app: Sphinx, tree: nodes.document) -> None:
@@ -55,47 +46,20 @@ def definitions(env: Any) -> dict[str, list[Definition]]:
     return {term: terms[term] for term in sorted(terms, key=lambda x: nodes.make_id(f"x{x}"))}
 
 
-def words(text: str) -> list[nodes.Node]:
-    parts = enumerate(text.split("$"))
-    return [
-        nodes.math("", part) if count % 2 else nodes.Text(part) for count, part in parts if part
-    ]
+def tabulate(app: Any, place: Any) -> nodes.table:
+    def link(to: Definition) -> nodes.Node:
+        number = app.env.toc_secnumbers[to.page][f"#{to.section}" if to.section else ""]
+        anchor = to.anchor if app.builder.format == "html" else to.section
+        text = nodes.Text(".".join(map(str, number)))
+        return make_refnode(app.builder, place["page"], to.page, anchor, text)
 
-
-def row(*cells: list[nodes.Node]) -> nodes.row:
-    filled = ([nodes.paragraph("", "", *cell)] if cell else [] for cell in cells)
-    return nodes.row("", *(nodes.entry("", *cell) for cell in filled))
-
-
-class Tabulate(SphinxPostTransform):
-    default_priority = 5
-
-    def run(self, **kwargs: Any) -> None:
-        for place in having(self.document, "terms"):
-            body = nodes.tbody()
-            for term, found in definitions(self.env).items():
-                others = dict.fromkeys(name for each in found for name in each.other_names)
-                links = [x for each in found for x in (nodes.Text(", "), self.link(place, each))]
-                body += row(words(term), words("; ".join(others)), links[1:])
-            head = nodes.thead("", row(*map(words, COLUMNS)))
-            columns = [nodes.colspec(colwidth=width) for width in COLUMNS.values()]
-            group = nodes.tgroup("", *columns, head, body, cols=len(COLUMNS))
-            place += nodes.table("", group, classes=["colwidths-given", "longtable"])
-
-    def link(self, place: Any, to: Definition) -> nodes.Node:
-        numbers = self.env.toc_secnumbers[to.page]
-        number = ".".join(map(str, numbers[f"#{to.section}" if to.section else ""]))
-        anchor = to.anchor if self.app.builder.format == "html" else to.section
-        return make_refnode(self.app.builder, place["page"], to.page, anchor, nodes.Text(number))
-
-
-def rewrite(app: Sphinx, env: Any) -> list[str]:
-    """An edit to any page can change the glossary."""
-    return [page for page, metadata in env.metadata.items() if "glossary" in metadata]
+    rows = []
+    for term, found in definitions(app.env).items():
+        others = dict.fromkeys(name for each in found for name in each.other_names)
+        rows.append([words(term), words("; ".join(others)), commas(map(link, found))])
+    return table(COLUMNS, rows)
 
 
 def setup(app: Sphinx) -> None:
-    app.add_directive("terms", Terms)
-    app.add_post_transform(Tabulate)
+    add_directive(app, "terms", tabulate)
     app.connect("doctree-read", collect)
-    app.connect("env-get-updated", rewrite)

@@ -12,6 +12,8 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.docutils import SphinxDirective
 
+from ...proof.wording import listed
+
 
 def read_citation(app: Sphinx, config: Config) -> None:
     cff = yaml.load(Path(app.srcdir, "CITATION.cff").read_bytes(), yaml.BaseLoader)
@@ -23,13 +25,12 @@ def read_citation(app: Sphinx, config: Config) -> None:
     config.html_context |= {"released": config.today}
 
 
-def listed(numbers: list[int]) -> str:
+def spans(numbers: list[int]) -> str:
     """Such as "Chapters 1 to 6 and 9"."""
     firsts = [n for n in numbers if n - 1 not in numbers]
     lasts = [n for n in numbers if n + 1 not in numbers]
-    *runs, last = (f"{a} to {b}" if a < b else f"{a}" for a, b in zip(firsts, lasts, strict=True))
-    word = "Chapters" if len(numbers) > 1 else "Chapter"
-    return f"{word} {', '.join(runs)} and {last}" if runs else f"{word} {last}"
+    runs = [f"{a} to {b}" if a < b else f"{a}" for a, b in zip(firsts, lasts, strict=True)]
+    return f"{'Chapters' if len(numbers) > 1 else 'Chapter'} {listed(runs)}"
 
 
 class Imprint(SphinxDirective):
@@ -42,7 +43,7 @@ class Imprint(SphinxDirective):
             edition = "the student edition, which has hints but no solutions."
         if chapters.keys() & config.left_out:
             edition += (
-                f" It has only {listed(kept)}, with the numbers of the whole book. A result that"
+                f" It has only {spans(kept)}, with the numbers of the whole book. A result that"
                 " a chapter cites from those left out is stated at that chapter’s end."
             )
         cite = nodes.paragraph("", f"To cite the book: {config.author}, ")

@@ -40,19 +40,14 @@ def left_out(source: Path, chosen: dict[int, str], student: bool) -> list[str]:
     return gone + [page for page in outline(source) if student and page == LECTURERS]
 
 
-def exercises(source: Path, pages: dict[int, str]) -> dict[str, str]:
-    """The label of each exercise in these chapters, by its number."""
+def choose_exercises(source: Path, pages: dict[int, str], wanted: list[str]) -> list[str]:
+    """The labels of exercises that are given by number or by label, in the order given."""
     book = counted(source)
-    return {
+    labels = {
         name.split()[1]: label
         for label, name in book.names.items()
         if name.startswith("Exercise") and book.pages[label] in pages.values()
     }
-
-
-def choose_exercises(source: Path, pages: dict[int, str], wanted: list[str]) -> list[str]:
-    """The labels of exercises that are given by number or by label, in the order given."""
-    labels = exercises(source, pages)
     chosen = [labels.get(name, name) for name in wanted]
     if unknown := [name for name in chosen if name not in labels.values()]:
         valid = "".join(f"\n  {number:6} {label}" for number, label in labels.items())

@@ -7,8 +7,9 @@ from sphinx.addnodes import start_of_file
 from sphinx.application import Sphinx
 
 from ..pages.cited import labelled
-from ..pages.forms import answer_cell, content, having
+from ..pages.forms import answer_cell
 from ..pages.numbering import numbers
+from ..pages.tree import content, having, insert_after
 from . import index
 from .writer import escape
 
@@ -132,7 +133,7 @@ def set_statements(page: Any, number: dict[str, str]) -> None:
 def index_terms(tree: nodes.Element) -> None:
     for term in having(tree, "dfn"):
         for name in term["entry"], *term["other_names"]:
-            term.parent.insert(term.parent.index(term) + 1, index.entry(name))
+            insert_after(term, index.entry(name))
 
 
 def chapter(title: str, *body: nodes.Node) -> nodes.section:

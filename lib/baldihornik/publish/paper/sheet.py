@@ -9,12 +9,12 @@ from typing import Any
 from docutils import nodes
 
 from ...proof.typeset import SYMBOL, tokens
-from ..auditing.page import ancestors
+from ...proof.wording import listed
 from ..notebooks import cutting, markdown
 from ..notebooks.cutting import Cell
 from ..pages.cited import anchors, cited, labelled
-from ..pages.forms import content, having
-from ..site.live import global_names
+from ..pages.tree import ancestors, content, formulas_in, having
+from ..site.needs import global_names
 from .writer import Writer, environment, escape
 
 Pages = dict[str, nodes.document]  # in the book's order
@@ -45,8 +45,8 @@ def in_force(exercises: list[Any], number: dict[str, str], config: Any) -> str:
         if own := [
             number[x["label"]] for x in exercises if fnmatch(Path(x["docname"]).name, pages)
         ]:
-            names = f"Exercises {', '.join(own[:-1])} and" if own[1:] else "Exercise"
-            sentences.append(f"In {names} {own[-1]}, assume {assumed} unless told otherwise.")
+            names = f"{'Exercises' if own[1:] else 'Exercise'} {listed(own)}"
+            sentences.append(f"In {names}, assume {assumed} unless told otherwise.")
     return " ".join(sentences)
 
 
@@ -58,8 +58,7 @@ def chapter_in(text: str) -> int:
 
 def symbols(node: Any) -> list[list[str]]:
     """The symbols of each formula. A hypothesis's name counts as one."""
-    formulas = node.findall(lambda n: isinstance(n, nodes.math | nodes.math_block))
-    texts = (EXPONENTIAL.sub("", " ".join(tokens(math.astext()))) for math in formulas)
+    texts = (EXPONENTIAL.sub("", " ".join(tokens(math.astext()))) for math in formulas_in(node))
     found = [WHOLE_SYMBOL.findall(text) for text in texts]
     return [*filter(None, found), *([name] for name in HYPOTHESIS.findall(node.astext()))]
 

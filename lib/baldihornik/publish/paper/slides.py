@@ -13,8 +13,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from ...proof.typeset import aligned
 from ...report import Chain
-from ..auditing.page import is_statement
-from ..pages.forms import content
+from ..pages.tree import content, is_statement
 from .writer import Writer, environment
 
 UNSHOWN = {"exercise", "solution", "unfold"}

@@ -1,15 +1,14 @@
 """Write the nodes of a resolved page as plain LaTeX, which a lecturer can read and edit."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from sphinx.errors import SphinxError
 
-from ..notebooks.markdown import UNSEEN
-from ..pages.forms import content
+from ..pages.tree import content
+from ..pages.writer import NodeWriter
 
 ESCAPES = str.maketrans(
     {c: f"\\{c}" for c in "&%$#_{}"}
@@ -33,53 +32,30 @@ def document(template: Path, body: str, **macros: str) -> str:
     return "\n".join([*lines, *preamble, environment("document", f"\n{body}\n"), ""])
 
 
-class Writer:
-    """Each kind of node is written by the method that has its name, or its base class's."""
+class Writer(NodeWriter):
+    escape = staticmethod(escape)
 
     def __init__(self, number: dict[str, str], source: Path) -> None:
-        self.number, self.source = number, source
+        super().__init__(number)
+        self.source = source
         self.figures: dict[str, Path] = {}  # the files that the TeX includes
 
-    def write(self, node: Any) -> str:
-        if isinstance(node, nodes.Text):
-            return escape(node.astext())
-        folded = "cell_input" in node["classes"] and "tag_hide-input" in node.parent["classes"]
-        if (
-            folded
-            or {*UNSEEN, "unfold"} & set(node["classes"])
-            or isinstance(node, nodes.Invisible | nodes.raw)
-        ):
-            return ""
-        if "proof" in node["classes"] or "exercise" in node["classes"]:
-            return environment("statement", self.blocks(content(node)), f"{{{self.head(node)}}}")
-        for kind in type(node).__mro__:
-            if method := getattr(self, f"write_{kind.__name__.lower()}", None):
-                return str(method(node))
+    def write_element(self, node: Any) -> str:
         raise SphinxError(f"{node.source}: a sheet or a slide cannot show this {node.tagname}")
-
-    def words(self, parts: Iterable[nodes.Node]) -> str:
-        return "".join(map(self.write, parts))
-
-    def blocks(self, parts: Iterable[nodes.Node]) -> str:
-        return "\n\n".join(filter(None, map(self.write, parts)))
-
-    def name(self, node: Any) -> str:
-        return f"{node.get('realtype', 'exercise').title()} {self.number[node['label']]}"
 
     def head(self, node: Any) -> str:
         return f"{self.name(node)}{self.words(node[0]).rstrip()}"
 
-    def write_paragraph(self, node: Any) -> str:
-        return self.words(node)
-
-    write_inline = write_paragraph
+    def write_statement(self, node: Any) -> str:
+        return environment("statement", self.blocks(content(node)), f"{{{self.head(node)}}}")
 
     def write_reference(self, node: Any) -> str:
         """No line may start with the number of "Lemma 2.3"."""
-        return re.sub(r" (?=[A-Z\d][\d.]*$)", "~", self.write_paragraph(node))
+        return re.sub(r" (?=[A-Z\d][\d.]*$)", "~", self.words(node))
 
     def write_container(self, node: Any) -> str:
-        return self.blocks(node)
+        folded = "cell_input" in node["classes"] and "tag_hide-input" in node.parent["classes"]
+        return "" if folded else self.blocks(node)
 
     write_block_quote = write_container
 
@@ -99,13 +75,11 @@ class Writer:
     def write_answer_cell(self, node: Any) -> str:
         return ""
 
-    def write_math(self, node: Any) -> str:
-        return f"${' '.join(node.astext().split())}$"
+    write_raw = write_answer_cell
 
     def write_math_block(self, node: Any) -> str:
         tag = f"[({self.number[node['ids'][0]]})]" if node.get("label") else ""
-        lines = [line.strip() for line in node.astext().splitlines() if line.strip()]
-        return "\n".join([rf"\display{tag}{{", *lines, "}"])
+        return "\n".join([rf"\display{tag}{{", *self.lines(node), "}"])
 
     def write_image(self, node: Any) -> str:
         path = self.source / node["uri"]

@@ -11,6 +11,7 @@ from pypdf import PdfReader, PdfWriter
 from pypdf.constants import PageLabelStyle as Style
 from sphinx.errors import SphinxError
 
+from ..pages.numbering import numbers
 from .installed import INSTALL
 
 VISIBLE = 2.0  # points; a line that overruns by less is not noticed
@@ -54,14 +55,16 @@ def typeset(tex: Path) -> Path:
 
 def compare_numbers(aux: Path, env: Any) -> None:
     """LaTeX counts chapters, sections, figures and equations itself, and must match the site."""
-    faults = []
+    site = {
+        (page, anchor.strip("#") or ":doc"): ".".join(map(str, number or ()))
+        for page, sections in env.toc_secnumbers.items()
+        for anchor, number in sections.items()
+    }
+    figures, faults = numbers(env), []
     for equation, page, anchor, printed in LABEL.findall(aux.read_text(encoding="utf-8")):
-        site = {x: n for kind in env.toc_fignumbers.get(page, {}).values() for x, n in kind.items()}
-        site |= {x.strip("#") or ":doc": n for x, n in env.toc_secnumbers.get(page, {}).items()}
-        number = ".".join(
-            map(str, site.get(make_id(equation + anchor) if equation else anchor) or ())
-        )
-        if number and number != printed:
+        name = make_id(equation + anchor) if equation else anchor
+        number = site.get((page, name)) or figures.get(name)
+        if page in env.found_docs and number and number != printed:
             faults.append(f"{page}: {anchor} is {number} on the site, but {printed} in the PDF")
     if faults:
         raise SphinxError("\n".join(faults))

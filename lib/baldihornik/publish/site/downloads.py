@@ -14,7 +14,7 @@ from sphinx.config import Config
 from sphinx.writers.text import TextTranslator
 
 from ..notebooks.cutting import ZIP, notebook_of, pages_with_code
-from ..pages.forms import having
+from ..pages.tree import having, insert_after
 from ..running import library
 from ..running.cache import NUMERIC
 
@@ -94,7 +94,7 @@ def offer_in_page(app: Sphinx, tree: nodes.document, page: str) -> None:
         top = "../" * page.count("/")
         links = [f'<a href="{top}{x}" download>{text}</a>' for x, text in offers.items() if x]
         line = f'<p class="downloads">Download {" or ".join(links)}.</p>'
-        after.parent.insert(after.parent.index(after) + 1, nodes.raw("", line, format="html"))
+        insert_after(after, nodes.raw("", line, format="html"))
 
     if app.builder.format != "html":
         return

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import zipfile
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -10,10 +9,11 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from ..auditing.page import ancestors
-from ..pages.forms import answer_cell, having
+from ..pages.forms import answer_cell
+from ..pages.tree import ancestors, having
 from ..running import library
 from . import runtime
+from .downloads import write_zip
 from .needs import Earlier, absent, global_names
 from .previews import addresses
 
@@ -76,9 +76,7 @@ def start(app: Any) -> None:
     files["sklearn/datasets.py"] = (HERE / "digits.py").read_bytes()
     digits = distribution("scikit-learn").locate_file(DIGITS)
     files["sklearn/digits.csv.gz"] = Path(str(digits)).read_bytes()
-    with zipfile.ZipFile(folder / "library.zip", "w") as archive:
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    write_zip(folder / "library.zip", files)
     app.add_node(answer_cell, override=True, html=(visit_answer, None))
     app.connect("doctree-resolved", plan, priority=900)  # once the page is final
     app.connect("html-page-context", attach)

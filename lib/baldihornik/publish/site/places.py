@@ -11,12 +11,11 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.search.en import english_stopwords, js_porter_stemmer
 
-from ..auditing.page import ancestors, is_statement
 from ..pages.numbering import numbers
+from ..pages.tree import ancestors, is_statement
 
 UNSEARCHED = {"solution", "hint", "cell_input", "check", "mark", "ledger", "toctree-wrapper"}
-UNSEARCHED |= {"unfold"}
-UNSEARCHED |= {"terms"}  # a term is found where it is defined
+UNSEARCHED |= {"unfold", "terms"}  # a term is found where it is defined
 SMALL_WORDS = english_stopwords | {"an", "do", "does", "from", "how", "what", "when", "why"}
 NOTATION = "book/notation"  # each row of its tables defines symbols
 

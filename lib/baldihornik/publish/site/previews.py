@@ -8,7 +8,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from ..pages.forms import having
+from ..pages.tree import having
 
 # No writer gives the HTML of one node, so comments mark it in the page's.
 PASSAGE = re.compile(r"(?=<!--preview (\S+)-->(.*?)<!--/preview \1-->)", re.DOTALL)

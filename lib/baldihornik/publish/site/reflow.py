@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from html import escape
 
+from ...proof.typeset import bracketed
 from ...report import Chain, Row
 
 TOKEN = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\[a-zA-Z]+|\\.|\S", re.DOTALL)
@@ -83,17 +84,14 @@ def line(tex: str) -> str:
 
 def reason(row: Row, addresses: dict[str, str], top: str) -> str:
     """The reasons for a line, in square brackets. A fact may start a new line."""
-    parts = []
+    groups = []
     for each in row["reasons"]:
         source = escape(each["source"])
         if address := addresses.get(each["label"]):
             source = f'<a class="cites" href="{escape(top + address)}">{source}</a>'
         facts = [whole(fact, r"\scriptstyle ") for fact in each["facts"]]
-        facts[0] = f"{source}:\xa0{facts[0]}" if source else facts[0]
-        parts += [f"{fact}," for fact in facts[:-1]] + [f"{facts[-1]};"]
-    parts[0] = f"[{parts[0]}"
-    parts[-1] = f"{parts[-1][:-1]}]"
-    return span("reason", *(span("piece", part) for part in parts))
+        groups.append([f"{source}:\xa0{facts[0]}" if source else facts[0], *facts[1:]])
+    return span("reason", *(span("piece", part) for part in bracketed(groups)))
 
 
 def calculation(first: str, steps: list[str]) -> str:

@@ -7,7 +7,7 @@ from docutils import nodes
 from sphinx.errors import SphinxError
 
 from ...report import Derivation, Marked, Solved, Values
-from .page import ancestors, is_statement
+from ..pages.tree import ancestors, is_statement
 
 
 @dataclass

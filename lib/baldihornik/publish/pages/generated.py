@@ -1,0 +1,63 @@
+"""Parts of a page that are made from the whole book, such as the glossary."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
+
+from .tree import having
+
+Cell = Sequence[nodes.Node]
+
+
+class Place(SphinxDirective):
+    """An empty container, whose class is the directive's name."""
+
+    optional_arguments = 1
+
+    def run(self) -> list[nodes.Node]:
+        page = self.env.docname
+        self.env.metadata[page][self.name] = True
+        return [nodes.container(classes=[self.name], page=page, argument="".join(self.arguments))]
+
+
+def add_directive(app: Sphinx, name: str, make: Callable[[Any, Any], nodes.Node]) -> None:
+    """`make(app, place)` fills the directive's place, in every build, once all pages are read."""
+
+    def fill(app: Sphinx, tree: nodes.document, page: str) -> None:
+        for place in having(tree, name):
+            place += make(app, place)
+
+    app.add_directive(name, Place)
+    app.connect("env-get-updated", lambda _, env: pages_with(env, name))
+    app.connect("doctree-resolved", fill, priority=50)  # before an edition's links are cut
+
+
+def pages_with(env: Any, directive: str) -> list[str]:
+    return [page for page, metadata in env.metadata.items() if directive in metadata]
+
+
+def words(text: str) -> list[nodes.Node]:
+    """Some text, with TeX between dollars."""
+    parts = enumerate(text.split("$"))
+    return [nodes.math("", part) if k % 2 else nodes.Text(part) for k, part in parts if part]
+
+
+def commas(items: Iterable[nodes.Node]) -> list[nodes.Node]:
+    return [node for item in items for node in (nodes.Text(", "), item)][1:]
+
+
+def table(widths: Mapping[str, int], rows: Iterable[Iterable[Cell]]) -> nodes.table:
+    """`widths` has each column's heading."""
+
+    def entry(cell: Cell) -> nodes.entry:
+        ragged = nodes.raw("", r"\raggedright\arraybackslash ", format="latex")
+        return nodes.entry("", nodes.paragraph("", "", ragged, *cell))
+
+    head, *body = (nodes.row("", *map(entry, row)) for row in [map(words, widths), *rows])
+    columns = [nodes.colspec(colwidth=width) for width in widths.values()]
+    parts = *columns, nodes.thead("", head), nodes.tbody("", *body)
+    group = nodes.tgroup("", *parts, cols=len(columns))
+    return nodes.table("", group, classes=["colwidths-given", "longtable"])

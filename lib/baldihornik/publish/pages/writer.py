@@ -1,0 +1,47 @@
+"""What writing a resolved page as Markdown, or as LaTeX, has in common."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from docutils import nodes
+
+from .tree import is_boxed
+
+UNSEEN = {"mark", "screen-only", "toctree-wrapper"}
+
+
+class NodeWriter:
+    """Each kind of node is written by the method that has its name, or its base class's."""
+
+    escape: Callable[[str], str]
+
+    def __init__(self, number: dict[str, str]) -> None:
+        self.number = number
+
+    def write(self, node: Any) -> str:
+        if isinstance(node, nodes.Text):
+            return self.escape(node.astext())
+        if UNSEEN & set(node["classes"]) or isinstance(node, nodes.Invisible):
+            return ""
+        kinds = ["statement"] if is_boxed(node) else [k.__name__ for k in type(node).__mro__]
+        methods = (getattr(self, f"write_{kind.lower()}", None) for kind in kinds)
+        return str(next(filter(None, methods))(node))
+
+    def words(self, parts: Iterable[nodes.Node]) -> str:
+        return "".join(map(self.write, parts))
+
+    def blocks(self, parts: Iterable[nodes.Node]) -> str:
+        return "\n\n".join(filter(None, map(self.write, parts)))
+
+    write_paragraph = write_inline = words
+    write_container = blocks
+
+    def name(self, node: Any) -> str:
+        return f"{node.get('realtype', 'exercise').title()} {self.number[node['label']]}"
+
+    def write_math(self, node: Any) -> str:
+        return f"${' '.join(node.astext().split())}$"
+
+    def lines(self, display: Any) -> list[str]:
+        """A blank line would end a formula."""
+        return [line.strip() for line in display.astext().splitlines() if line.strip()]
