@@ -8,7 +8,6 @@ execute:
   execute_notebooks: cache
   raise_on_error: true  # otherwise a failed check is only a warning, and only once
   run_in_temp: true
-  stderr_output: warn
   timeout: 300
 
 parse:
@@ -33,6 +32,7 @@ sphinx:
     bibtex_default_style: alpha
     autodoc_member_order: bysource
     autodoc_typehints: none
+    autodoc_preserve_defaults: true
     default_role: literal
     exercise_style: solution_follow_exercise
     prf_realtyp_to_countertyp:

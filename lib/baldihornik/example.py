@@ -1,6 +1,6 @@
-"""The book's data: the running example in exact arithmetic, and random data for NumPy.
+"""The book's data: the larger example in exact arithmetic, and random data for NumPy.
 
-The running example has n = 4, p = 2 and m = 5, and Σ has eigenvalues 16, 9, 4, 1. X is not
+The larger example has n = 4, p = 2 and m = 5, and Σ has eigenvalues 16, 9, 4, 1. X is not
 white, Y is not a linear function of X, and neither U nor C is symmetric, because each of those
 coincidences would let some wrong formula pass.
 """
@@ -26,7 +26,7 @@ C = sp.ImmutableMatrix([[2, 1], [-1, 1]])
 
 
 def data(sigma: Sequence[Any] = (4, 3, 2, 1)) -> tuple[sp.Matrix, sp.Matrix]:
-    """X and Y of the running example, altered so that Σ has the eigenvalues sigma[i]²."""
+    """X and Y of the larger example, altered so that Σ has the eigenvalues sigma[i]²."""
     return X, Y + U * (sp.diag(*sigma) - sp.diag(4, 3, 2, 1)) * _ROTATION[:4, :]
 
 

@@ -1,4 +1,4 @@
-"""The example that the chapters work by hand: n = 3, p = 2, m = 4, and eigenvalues 16, 4, 1."""
+"""The pencil example, which is worked by hand: n = 3, p = 2, m = 4, and eigenvalues 16, 4, 1."""
 
 from collections.abc import Sequence
 from typing import Any

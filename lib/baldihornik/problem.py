@@ -112,7 +112,7 @@ class Problem:
         """The critical point (A, B) with p hidden units that keeps the eigenvectors in J.
 
         J holds at most p indices, counted from 0. An invertible C gives (AC, C⁻¹B) instead.
-        The product is U_J U_Jᵀ W, so of all that agree on the data it has the least norm.
+        The product is `U_J @ U_J.T @ W`, so of all that agree on the data it has the least norm.
         """
         fit, p = self._fit, positive_integer("p", p)
         J = index_set(J, p, len(fit.Y))

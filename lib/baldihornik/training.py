@@ -50,7 +50,7 @@ def better_step(f: Objective, A: Matrix, B: Matrix, step: float, steps: int, dec
     for shorter in (h for e in powers for d in (5, 2, 1) if (h := float(f"{d}e{e}")) < step):
         totals = (loss + penalty for _, loss, penalty in iterates(f, A, B, shorter, steps, decay))
         if all(new <= old + jitter < np.inf for old, new in pairwise(totals)):
-            return f"with step={shorter:g}, all {steps} steps go downhill"
+            return f"try step={shorter:g}, with which all {steps} steps go downhill"
     return "no step is short enough, so rescale the data or the weights"
 
 

@@ -80,6 +80,11 @@ def test_a_reason_is_beside_its_line_or_on_a_phone_under_it(visit):
     assert reason["x"] > line["x"] + line["width"]
 
 
+def test_a_cell_that_hides_its_code_shows_nothing(site):
+    for page in site.glob("book/*.html"):
+        assert "cell tag_remove-input" not in page.read_text(encoding="utf-8"), page.name
+
+
 def test_no_full_stop_is_parted_from_its_formula(site):
     formulas = parsed(site / "book/01-the-problem.html").select("span.math")
     assert any(formula.text.endswith(".") for formula in formulas)

@@ -264,7 +264,7 @@ def test_the_glossary_has_each_term_with_its_other_names(book, printed):
     assert [cell.text for cell in saddle] == ["saddle", r"zigzag point; \(a\;b \)-pass", "1"]
     assert saddle[2].a["href"] == "01-one.html#term-saddle"
     assert any(re.search("saddle zigzag point;.*-pass 1", text) for text in printed)
-    assert re.search(r"Index .*-pass, \d.*zigzag point, \d", printed[-1])
+    assert re.search(r"Index .*-pass, see saddle.*zigzag point, see saddle", printed[-1])
 
 
 def test_the_glossarys_other_names_are_searched(book, browser):

@@ -36,7 +36,7 @@ from .wording import sides
 
 SHORT = 24  # a fact up to this many symbols wide is cited by its equation, not its name
 RELATIONS = {"=": "=", ">=": r"\ge"}
-HYPOTHESIS = "hypothesis"
+HYPOTHESIS, PENROSE = "hypothesis", "Penrose"
 
 
 class AtLeast:
@@ -186,7 +186,7 @@ class Theory(Rules):
         """Return the pseudo-inverse of M. Cite the four Penrose equations as `name`."""
         self._require_unused(name)
         G = self.function("pinv", M, name)
-        self._keep(Known(name, self.axiom("pseudo-inverse", G), "Penrose"))
+        self._keep(Known(name, self.axiom("pseudo-inverse", G), PENROSE))
         return G
 
     def assume(self, name: str, lhs: Any, rhs: object = None) -> None:
@@ -204,7 +204,7 @@ class Theory(Rules):
         A line is an expression or an `AtLeast`. A second chain of one name replaces the first.
         """
         require(isinstance(name, str), "a chain starts with its name, in quotes")
-        if name in self._named and self._named[name].source in (HYPOTHESIS, "Penrose"):
+        if name in self._named and self._named[name].source in (HYPOTHESIS, PENROSE):
             raise Refused(f"{name!r} is already declared, as a hypothesis")
         proof = self._chain(repr(name), first, links)
         self._keep(Known(name, proof.fact))

@@ -65,7 +65,7 @@ def strongest(t: Sequent) -> tuple[Expr, Expr]:
 
 
 def at(J: Sequence[int], **named: int) -> dict[str, Any]:
-    """The running example at its critical point for J. With `k=2`, u_k is its third mode."""
+    """The larger example at its critical point for J. With `k=2`, u_k is its third mode."""
     values = example.at(J)
     eigenvalues: Any = values["Lambda"]
     values["Lambda_J"] = sp.diag(*(eigenvalues[j, j] for j in J))

@@ -17,6 +17,8 @@ from ..proof.wording import Writer, introduced, listed, sentence
 if TYPE_CHECKING:
     from .sequent import Sequent
 
+LEADS = "then ", "moreover, ", "also, "
+
 
 def require_declared(x: object) -> None:
     """Only a declared symbol is sure to print unlike any other."""
@@ -90,7 +92,7 @@ def written(t: Sequent, displays: bool = False) -> str:
     else:
         for k, part in enumerate(parts):
             words = writer.clause(part)
-            lead = "" if words.startswith(("if ", "the ")) else "moreover, " if k else "then "
+            lead = "" if words.startswith(("if ", "the ")) else LEADS[min(k, 2)]
             sentences.append(lead + words if sentences else words)
     return joined(sentences)
 
@@ -99,7 +101,7 @@ def defined(notions: Mapping[Formula, str]) -> str:
     """Markdown for a definition. Each notion comes with its entry in the glossary."""
     items = []
     for notion, entry in notions.items():
-        writer, term = Writer(displays=len(notions) == 1), entry.partition(";")[0]
+        writer, term = Writer(displays=True), entry.partition(";")[0]
         head = writer.named(notion).replace(term, f"{{dfn}}`{term} <{entry}>`")
         head = head if head.startswith("$(") else f"we say that {head}"
         items.append(sentence(f"{head} if {writer.clause(notion.args[0])}"))

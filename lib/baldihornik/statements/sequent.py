@@ -13,7 +13,7 @@ from ..proof.instance import Instance
 from ..proof.kernel import Expr, Fact, Formula, Refused, require
 from ..proof.logic import Table
 from ..proof.reasoning import conjuncts, derive
-from ..proof.theory import HYPOTHESIS, Known
+from ..proof.theory import HYPOTHESIS, PENROSE, Known
 from ..proof.wording import in_text, sides
 from ..report import Derivation, display
 from .citation import carried
@@ -40,7 +40,6 @@ class Sequent(Setting):
             self._credit(name, "lem-general" if general else "lem-regression")
         for name in OF_THE_PROJECTOR:
             self._credit(name, "lem-projector")
-        self._credit("A_plus", "lem-pinv")
         self.H1 = self._named.get("Sxx_inverse")
         if self.H1:
             self.H1.words = "(H1)"
@@ -93,7 +92,7 @@ class Sequent(Setting):
                 *needs, conclusion = carried(self, theirs, whole, images)
                 for letter, G in list(self.functions.items()):
                     if G.op == "pinv" and "#" in letter and letter not in self._named:
-                        self._keep(Known(letter, self.axiom("pseudo-inverse", G), "Penrose"))
+                        self._keep(Known(letter, self.axiom("pseudo-inverse", G), PENROSE))
                 supplied = [self.follows(n, *map(self._supply, conjuncts(n))) for n in needs]
             except (Refused, NotProved) as error:
                 raise NotProved(f"{title} does not apply here: {error}") from None
@@ -123,10 +122,15 @@ class Sequent(Setting):
 
     def _credit(self, name: str, label: str) -> None:
         """The Setting has just proved this fact. The margin names the result that states it."""
-        if label != self.claim.label or name == "A_plus":
+        if label != self.claim.label:
             self._named[name].source, self._named[name].label = name_of(label), label
         else:  # that result must prove it for itself
             del self._named[name]
+
+    def _keep(self, known: Known) -> Fact:
+        if known.source == PENROSE and self.claim.label != "lem-pinv":
+            known.source, known.label = name_of("lem-pinv"), "lem-pinv"
+        return super()._keep(known)
 
     def _derived(self, statement: Formula, facts: list[Fact]) -> Fact:
         fact = derive(self, statement, facts, self._matrices)

@@ -14,7 +14,7 @@ from .audit import PROVED, Entry
 from .dependencies import draw
 
 BRIEF = {ALL_SIZES: "all sizes", SYMBOLIC: "symbolic", EXACT: "exact", FLOATING: "float"}
-COLUMNS = {"Result": 28, "Mark": 15, "Rests on": 22, "Takes on trust": 19, "Checks": 16}
+COLUMNS = {"Result": 28, "Mark": 15, "Rests on": 17, "Takes on trust": 24, "Checks": 16}
 
 
 def link(app: Any, place: Any, text: str, page: str, anchor: str) -> nodes.Element:

@@ -35,7 +35,9 @@ def layout(graph: Mapping[str, set[str]]) -> dict[str, tuple[float, int]]:
 
     place: dict[str, tuple[float, int]] = {}
     for y, labels in groupby(sorted(graph, key=height), height):
-        row = sorted(labels, key=lambda x: fmean([place[user][0] for user in users[x]] or [0]))
+        row = sorted(labels, key=lambda label: len(graph[label]))
+        row = row[::2] + row[1::2][::-1]  # those with the most above them in the middle
+        row.sort(key=lambda label: fmean([place[user][0] for user in users[label]] or [0]))
         place |= {label: (k - (len(row) - 1) / 2, y) for k, label in enumerate(row)}
     return place
 
@@ -50,8 +52,8 @@ def draw(theorem: str, entries: Mapping[str, Entry], names: Mapping[str, str], s
     place = layout(graph)
     rows = max(y for _, y in place.values())
     half = max(2, *(x + 0.5 for x, _ in place.values()))
-    fig, ax = plots.figure(height=0.95 * (rows + 1))
-    ax.set(xlim=(-half, half), ylim=(-0.5, rows + 0.5))
+    fig, ax = plots.figure(height=0.9 * (rows + 0.6))
+    ax.set(xlim=(-half, half), ylim=(-0.3, rows + 0.3))
     ax.set_axis_off()
     for label, (x, y) in place.items():
         proved, title = entries[label].mark == PROVED, entries[label].statement.title
@@ -60,11 +62,12 @@ def draw(theorem: str, entries: Mapping[str, Entry], names: Mapping[str, str], s
         box = line | {"boxstyle": "round", "fc": "#e3ecf5" if proved else "white"}
         name = names[label] + proved * r" $\checkmark$"
         text = f"{name}\n{textwrap.fill(title, 19, max_lines=2, placeholder='…')}"
-        ax.text(x, y, text, ha="center", va="center", size=8.5, bbox=box, zorder=4)
+        ax.text(x, y, text, ha="center", va="center", size=8, bbox=box, zorder=4)
+        top = 0.13 + 0.08 * text.count("\n")
         for x_0, y_0 in map(place.__getitem__, sorted(graph[label])):
             # An arrow that skips a row is bent, so that it cannot seem to stop there.
             arrow = {"arrowstyle": "-|>", "connectionstyle": f"arc3,rad={0.3 * (y_0 > y + 1)}"}
-            end = x + (x_0 - x) / 10, y + 0.28
-            ax.annotate("", end, (x_0, y_0 - 0.24), arrowprops=line | arrow | {"fc": colour})
+            start, end = (x_0 - (x_0 - x) / 10, y_0 - 0.18), (x + (x_0 - x) / 8, y + top)
+            ax.annotate("", end, start, arrowprops=line | arrow | {"fc": colour})
     fig.savefig(f"{stem}.svg", metadata={"Date": None}, bbox_inches="tight")
-    fig.savefig(f"{stem}.pdf", metadata={"CreationDate": None})
+    fig.savefig(f"{stem}.pdf", metadata={"CreationDate": None}, bbox_inches="tight")

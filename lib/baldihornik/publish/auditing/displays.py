@@ -14,7 +14,7 @@ SHOWN = "shown"  # the name of the value that a display with no equals sign must
 
 @cache
 def anywhere() -> Reader:
-    """The book's notation at a point of the running example that has nothing special."""
+    """The book's notation at a point of the larger example that has nothing special."""
     values = example.at()
     return Reader({name: values[name] for name in ("X", "Y", "A", "B", "E", "F", "varepsilon")})
 

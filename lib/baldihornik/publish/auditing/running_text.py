@@ -65,6 +65,8 @@ def take(tree: nodes.document) -> Prose:
                 place = node.line or 0, section["ids"][0], section[0].astext()
                 prose.displays.append(Display(node.astext(), *place))
                 waiting, served = [*([] if served else waiting), prose.displays[-1]], False
+        elif "chain" in node and inside(node, "tag_remove-input"):  # an answer that tests a marker
+            node.parent.remove(node)
         elif "excuse" in node:
             if not (prose.displays and isinstance(node.previous_sibling(), nodes.math_block)):
                 raise SphinxError(f"{tree['source']}: {{untied}} must directly follow a display")

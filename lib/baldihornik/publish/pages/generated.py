@@ -53,8 +53,7 @@ def table(widths: Mapping[str, int], rows: Iterable[Iterable[Cell]]) -> nodes.ta
     """`widths` has each column's heading."""
 
     def entry(cell: Cell) -> nodes.entry:
-        ragged = nodes.raw("", r"\raggedright\arraybackslash ", format="latex")
-        return nodes.entry("", nodes.paragraph("", "", ragged, *cell))
+        return nodes.entry("", nodes.paragraph("", "", *cell)) if cell else nodes.entry()
 
     head, *body = (nodes.row("", *map(entry, row)) for row in [map(words, widths), *rows])
     columns = [nodes.colspec(colwidth=width) for width in widths.values()]

@@ -9,9 +9,9 @@ from sphinx.application import Sphinx
 from ..pages.cited import labelled
 from ..pages.forms import answer_cell
 from ..pages.numbering import numbers
-from ..pages.tree import content, having, insert_after
+from ..pages.tree import content, having
 from . import index
-from .writer import escape
+from .writer import BEFORE_NUMBER, escape
 
 SHORT_CODE, SHORT_FORMULA = 7, 4  # lines
 ENDING = 1100  # characters: about a quarter of a page
@@ -130,10 +130,11 @@ def set_statements(page: Any, number: dict[str, str]) -> None:
         set_statement(node, number[node["label"]], page["docname"], node["label"] in hinted)
 
 
-def index_terms(tree: nodes.Element) -> None:
-    for term in having(tree, "dfn"):
-        for name in term["entry"], *term["other_names"]:
-            insert_after(term, index.entry(name))
+def bind_references(tree: nodes.Element) -> None:
+    """No line may start with the number of "Lemma 2.3"."""
+    for link in tree.findall(nodes.reference):
+        for text in list(link.findall(nodes.Text)):
+            text.parent.replace(text, nodes.Text(BEFORE_NUMBER.sub("\xa0", text)))
 
 
 def chapter(title: str, *body: nodes.Node) -> nodes.section:
@@ -163,7 +164,8 @@ def arrange(app: Any, tree: nodes.document, root: str) -> None:
         return
     drop_screen_matter(tree)
     mark_page_breaks(tree)
-    index_terms(tree)
+    bind_references(tree)
+    index.fill(tree)
     pages = {page["docname"]: page for page in tree.findall(start_of_file)}
     for page in pages.values():
         page.parent.remove(page)

@@ -10,6 +10,7 @@ from sphinx.errors import SphinxError
 from ..pages.tree import content
 from ..pages.writer import NodeWriter
 
+BEFORE_NUMBER = re.compile(r" (?=[A-Z\d][\d.]*$)")
 ESCAPES = str.maketrans(
     {c: f"\\{c}" for c in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -51,7 +52,7 @@ class Writer(NodeWriter):
 
     def write_reference(self, node: Any) -> str:
         """No line may start with the number of "Lemma 2.3"."""
-        return re.sub(r" (?=[A-Z\d][\d.]*$)", "~", self.words(node))
+        return BEFORE_NUMBER.sub("~", self.words(node))
 
     def write_container(self, node: Any) -> str:
         folded = "cell_input" in node["classes"] and "tag_hide-input" in node.parent["classes"]
