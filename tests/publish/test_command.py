@@ -17,7 +17,7 @@ from building import COMMAND, HEADER, fail, start, succeed, write_book
 from pypdf import PdfReader
 from sphinx.errors import SphinxError
 
-from baldihornik.publish.delivery import contents
+from baldihornik.publish.delivery import files_under
 from baldihornik.publish.paper.xelatex import typeset
 
 PIP = [sys.executable, "-m", "pip"]
@@ -127,7 +127,7 @@ def test_plain_jupyter_book_builds_and_refuses_too(book):
 def test_a_rebuild_does_what_it_must_and_no_more(book):
     def site():
         # Sphinx adds ?v=hash to the address of a style sheet, once it has copied the file.
-        files = contents(book / "_build/.site")
+        files = files_under(book / "_build/.site")
         return {
             name: re.sub(r"\?v=\w+", "", files[name].read_text("utf-8", "replace"))
             for name in files

@@ -10,7 +10,7 @@ import pytest
 from building import ROOT
 
 from baldihornik.publish import delivery
-from baldihornik.publish.delivery import RECORD, Refused, contents, deliver
+from baldihornik.publish.delivery import RECORD, Refused, deliver, files_under
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def build(out, texts, product="site", **options):
 
 
 def state(out):
-    return {name: path.read_bytes() for name, path in contents(out).items() if name != RECORD}
+    return {name: path.read_bytes() for name, path in files_under(out).items() if name != RECORD}
 
 
 def refused(out, name, **options):

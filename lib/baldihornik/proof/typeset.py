@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import sympy as sp
 from sympy.printing.latex import greek_letters_set
@@ -34,6 +35,7 @@ def tokens(text: str) -> list[str]:
     return kept
 
 
+@cache
 def symbol(name: str) -> str | None:
     """TeX for a name, if it reads as one symbol. `AB` and `I - A` do not."""
     text = sp.latex(sp.Symbol(name)) if name.isidentifier() else name

@@ -17,7 +17,7 @@ class Refused(OSError):
     """Going on would harm a user's file."""
 
 
-def contents(folder: Path) -> dict[str, Path]:
+def files_under(folder: Path) -> dict[str, Path]:
     """The files under a folder, by their names within it."""
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path for path in paths}

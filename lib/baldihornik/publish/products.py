@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .build import build
-from .delivery import WORK, Refused, contents, deliver
+from .delivery import WORK, Refused, deliver, files_under
 from .pages.outline import choose_exercises
 from .paper.course import OUTPUTS, decks, sheet_files
 from .paper.fonts import course_tex
@@ -43,7 +43,7 @@ def print_book(source: Path, base: Path, args: Namespace) -> tuple[str, Path]:
 def html(source: Path, base: Path, args: Namespace) -> Path:
     name, book = print_book(source, base, args) if args.pdf else ("", None)
     app = sphinx(source, base, args, "html", offered_pdf=name, live=args.live)
-    site = contents(Path(app.outdir))
+    site = files_under(Path(app.outdir))
     if book:
         site[name] = book
     if (args.out / ".nojekyll").is_file():  # one that the user made serves as well
@@ -63,7 +63,7 @@ def html(source: Path, base: Path, args: Namespace) -> Path:
 
 def notebooks(source: Path, base: Path, args: Namespace) -> Path:
     site = Path(sphinx(source, base, args, "html").outdir)  # the numbers come from the site
-    return hand_over(args.out, {"notebooks": contents(site / "_notebooks")})
+    return hand_over(args.out, {"notebooks": files_under(site / "_notebooks")})
 
 
 def pdf(source: Path, base: Path, args: Namespace) -> Path:
@@ -72,7 +72,7 @@ def pdf(source: Path, base: Path, args: Namespace) -> Path:
     if args.handouts:
         cut = book.parent / "handouts"
         cut_handouts(book, {n: Path(page).name for n, page in args.chapters.items()}, cut)
-        products["handouts"] = {f"handouts/{n}": path for n, path in contents(cut).items()}
+        products["handouts"] = {f"handouts/{n}": path for n, path in files_under(cut).items()}
     deliver(args.out, products)
     if args.handouts:
         print(f"Handouts are in {args.out / 'handouts'}")

@@ -36,7 +36,7 @@ def bound(statement: Formula) -> set[str]:
     return own.union(*map(bound, parts))
 
 
-def require_plain(t: Sequent, whole: Formula) -> None:
+def require_unambiguous(t: Sequent, whole: Formula) -> None:
     """Refuse a claim whose symbols a reader would take in another sense."""
     require_declared(whole)
     for name in map(tex, t.definitions):
@@ -77,7 +77,7 @@ def written(t: Sequent, displays: bool = False) -> str:
     """Markdown for a claim. Without `displays`, it is one paragraph."""
     hypotheses = [known for known in t.hypotheses if known is not t.H1]
     statements = [*(known.fact.statement for known in hypotheses), t.conclusion]
-    require_plain(t, And(*statements))
+    require_unambiguous(t, And(*statements))
     sentences = opening(t, statements)
     writer = Writer(displays)
     for source in dict.fromkeys(known.source for known in hypotheses):

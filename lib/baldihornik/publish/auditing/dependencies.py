@@ -52,7 +52,7 @@ def draw(theorem: str, entries: Mapping[str, Entry], names: Mapping[str, str], s
     place = layout(graph)
     rows = max(y for _, y in place.values())
     half = max(2, *(x + 0.5 for x, _ in place.values()))
-    fig, ax = plots.figure(height=0.9 * (rows + 0.6))
+    fig, ax = plots.figure(height=0.82 * (rows + 0.6))
     ax.set(xlim=(-half, half), ylim=(-0.3, rows + 0.3))
     ax.set_axis_off()
     for label, (x, y) in place.items():

@@ -11,7 +11,7 @@ from ..pages.forms import answer_cell
 from ..pages.numbering import numbers
 from ..pages.tree import content, having
 from . import index
-from .writer import BEFORE_NUMBER, escape
+from .latex import BEFORE_NUMBER, escape
 
 SHORT_CODE, SHORT_FORMULA = 7, 4  # lines
 ENDING = 1100  # characters: about a quarter of a page
@@ -171,7 +171,7 @@ def arrange(app: Any, tree: nodes.document, root: str) -> None:
         page.parent.remove(page)
     preface = tree.next_node(nodes.section)
     preface[0][:] = [nodes.Text("Preface")]
-    start = raw(r"{\small\parskip=0pt\tableofcontents}\mainmatter\pagestyle{normal}")
+    start = raw(r"{\linespread{1}\small\parskip=0pt\tableofcontents}\mainmatter\pagestyle{normal}")
     book: list[nodes.Node] = [preface, start]
 
     number = numbers(app.env)

@@ -10,7 +10,7 @@ from ..pages.cited import labelled
 from ..pages.numbering import numbers
 from . import sheet, slides
 from .fonts import course_tex
-from .writer import Writer, document
+from .latex import Writer, document
 from .xelatex import typeset
 
 # Pages are resolved for the builder "dummy", which must be told which outputs of a cell to show.

@@ -9,7 +9,7 @@ from matplotlib.ft2font import FT2Font
 from sphinx.errors import SphinxError
 
 from .installed import INSTALL, require_tex
-from .writer import escape
+from .latex import escape
 
 TEXT_FONT = "texgyrepagella-regular.otf"
 # It adds Cyrillic, Greek, Armenian and Georgian. matplotlib's copy tells us which letters.

@@ -15,7 +15,7 @@ from ..notebooks.cutting import Cell
 from ..pages.cited import anchors, cited, labelled
 from ..pages.tree import ancestors, content, formulas_in, having
 from ..site.needs import global_names
-from .writer import Writer, environment, escape
+from .latex import Writer, environment, escape
 
 Pages = dict[str, nodes.document]  # in the book's order
 

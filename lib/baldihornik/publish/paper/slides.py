@@ -14,7 +14,7 @@ from sphinx.util.docutils import SphinxDirective
 from ...proof.typeset import aligned
 from ...report import Chain
 from ..pages.tree import content, is_statement
-from .writer import Writer, environment
+from .latex import Writer, environment
 
 UNSHOWN = {"exercise", "solution", "unfold"}
 DISPLAYED = nodes.math_block | nodes.Sequential | nodes.table | nodes.block_quote
