@@ -63,7 +63,7 @@ def draw(theorem: str, entries: Mapping[str, Entry], names: Mapping[str, str], s
         name = names[label] + proved * r" $\checkmark$"
         text = f"{name}\n{textwrap.fill(title, 19, max_lines=2, placeholder='…')}"
         ax.text(x, y, text, ha="center", va="center", size=8, bbox=box, zorder=4)
-        top = 0.13 + 0.08 * text.count("\n")
+        top = 0.13 + 0.11 * text.count("\n")
         for x_0, y_0 in map(place.__getitem__, sorted(graph[label])):
             # An arrow that skips a row is bent, so that it cannot seem to stop there.
             arrow = {"arrowstyle": "-|>", "connectionstyle": f"arc3,rad={0.3 * (y_0 > y + 1)}"}
