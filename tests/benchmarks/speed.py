@@ -3,6 +3,7 @@
 import functools
 import itertools
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -74,9 +75,9 @@ def library():
         W = np.linalg.lstsq(X.T, Y.T)[0].T
         return np.linalg.svd(W @ X, full_matrices=False)
 
-    ours = best(lambda: Problem(X, Y).optimum(10))
-    centred = best(lambda: Problem(X, Y, centre=True).optimum(10))
-    theirs = best(baseline)
+    # In turn, since a shared machine has slow spells that last for several calls.
+    calls = [lambda c=c: Problem(X, Y, centre=c).optimum(10) for c in (False, True)] + [baseline]
+    ours, centred, theirs = np.min([[best(call, 1) for call in calls] for _ in range(7)], axis=0)
     report("optimum: speed-up over lstsq and an SVD", theirs / ours, ">= 4.5")
     report("optimum: the same with centre=True", theirs / centred, ">= 4.5")
     more = rng.normal(size=(2, 100, 400_000))
@@ -165,17 +166,7 @@ def suite(cold):
     """Time `make test` in a copy of the book with nothing cached. With CI set, none is skipped."""
     with tempfile.TemporaryDirectory() as folder:
         book = copy_book(Path(folder))
-        pytest = (
-            sys.executable,
-            "-m",
-            "pytest",
-            "-n",
-            2,
-            "--dist",
-            "loadfile",
-            "-m",
-            "not exhaustive",
-        )
+        pytest = sys.executable, *shlex.split("-m pytest -n 2 --dist loadfile -m 'not exhaustive'")
         seconds = timed(*pytest, cwd=book, env=os.environ | {"CI": "true"})
     report(f"tests ({seconds:.0f} s) over cold build", seconds / cold, "<= 4")
 

@@ -141,6 +141,10 @@ def test_a_rebuild_does_what_it_must_and_no_more(book):
     edit(book / "book/table.md", "# Table", "# Table\n\n```{bibliography}\n```")
     edit(book / "book/intro.md", "Hello.", "See {prf:ref}`lem-one`.")
     assert rebuilds_all("Some prose", "More prose")
+    written = (chapter := book / "_build/.site/book/01-one.html").stat().st_mtime_ns
+    edit(book / "book/table.md", "# Table", "# Table\n\nWords.")
+    succeed("html", cwd=book)
+    assert chapter.stat().st_mtime_ns == written
     assert not rebuilds_all("More prose", "Other prose")
     rebuilt = site()
     page, table = rebuilt["book/01-one.html"], rebuilt["book/table.html"]

@@ -19,7 +19,7 @@ class Place(SphinxDirective):
 
     def run(self) -> list[nodes.Node]:
         page = self.env.docname
-        self.env.metadata[page][self.name] = True
+        self.env.metadata[page].setdefault("generated", []).append(self.name)
         return [nodes.container(classes=[self.name], page=page, argument="".join(self.arguments))]
 
 
@@ -36,7 +36,7 @@ def add_directive(app: Sphinx, name: str, make: Callable[[Any, Any], nodes.Node]
 
 
 def pages_with(env: Any, directive: str) -> list[str]:
-    return [page for page, metadata in env.metadata.items() if directive in metadata]
+    return [page for page, data in env.metadata.items() if directive in data.get("generated", ())]
 
 
 def words(text: str) -> list[nodes.Node]:
