@@ -63,7 +63,8 @@ def below(result: str, a: Any, b: Any) -> None:
     _demand(result, np.size(margins) > 0, "there is nothing to compare")
     worst = np.unravel_index(np.argmin(margins), a.shape)
     margin = np.asarray(margins)[worst]
-    _demand(result, margin > 0, f"{a[worst] + 0} is not below {b[worst]}{_at(worst)}")  # not -0.0
+    left = a[worst] + 0  # or -0.0 is printed with its sign
+    _demand(result, margin > 0, f"{left} is not below {b[worst]}{_at(worst)}")
     _passed(result, EXACT if exact else FLOATING, f"margin {float(margin):.2g}")
 
 

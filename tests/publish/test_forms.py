@@ -23,7 +23,7 @@ ONE = r"""# One
 Two {dfn}`saddles <saddle; zigzag point ;  $a\;b$-pass>`,
 a {dfn}`$k$-frame` and {dfn}`R&D! 100% @ home`. See
 {prf:ref}`eg-long`, {prf:ref}`that example <eg-tool>`, [the tools](tools.md), [a page](plain.md)
-and {cite}`baldi1989`. A \*star\*, \<b\>, \$5 and `` a`b `` stay text.
+and {cite}`baldi1989`. One {index}`tangent`. A \*star\*, \<b\>, \$5 and `` a`b `` stay text.
 
 ```{code-cell} ipython3
 :tags: [hide-input]
@@ -279,6 +279,7 @@ def test_the_index(printed):
     entries = r"Index .*-frame, N .*Norm of .* \(Lemma 1\.1\), N .*R&D! 100% @ home, N .*saddle, N"
     assert re.match(entries.replace(", N", f", {number}"), printed[-1])
     assert "long one" not in printed[-1].lower()
+    assert f"tangent, {number}" in printed[-1]  # Sphinx's own role
 
 
 def cells(book, name):

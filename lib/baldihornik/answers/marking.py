@@ -27,16 +27,9 @@ class Posed(Setting):
         if isinstance(self.ends, Formula):
             self._goals.append(Goal(self.ends))
 
-    def owner(self, line: object) -> "Posed":
-        """The student's own copy of this theory, in which the line was written."""
-        t = line.kernel if isinstance(line, Expr) else None
-        if not isinstance(t, Posed) or t.label != self.label:
-            raise NotYet(f'start from the symbols of posed("{self.label}").')
-        return t
-
     def mark_chain(self, first: Any, *links: Any) -> None:
         filled([first, *links])
-        t, used = self.owner(first), set()
+        t, used = owner(self.label, first), set()
         for number, link in enumerate(links, 1):
             cited = link[1:] if isinstance(link, tuple | list) else ()
             used |= {name for name in cited if isinstance(name, str)}
@@ -77,6 +70,14 @@ class Outcome(int):
 
     def __repr__(self) -> str:
         return repr(bool(self))
+
+
+def owner(exercise: str, line: object) -> Posed:
+    """The student's own copy of the exercise's theory, in which the line was written."""
+    t = line.kernel if isinstance(line, Expr) else None
+    if not isinstance(t, Posed) or t.label != exercise:
+        raise NotYet(f'start from the symbols of posed("{exercise}").')
+    return t
 
 
 def letters(line: Expr) -> str:

@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 from ..pages.cited import labelled
 from ..pages.forms import answer_cell
 from ..pages.numbering import numbers
-from ..pages.tree import content, having
+from ..pages.tree import content, having, is_boxed
 from . import index
 from .latex import BEFORE_NUMBER, escape
 
@@ -126,7 +126,7 @@ def take_solutions(page: Any, number: dict[str, str]) -> list[nodes.Node]:
 
 def set_statements(page: Any, number: dict[str, str]) -> None:
     hinted = {hint.get("target_label") for hint in page.findall(nodes.hint)}
-    for node in having(page, "proof", "exercise"):
+    for node in list(page.findall(is_boxed)):
         set_statement(node, number[node["label"]], page["docname"], node["label"] in hinted)
 
 

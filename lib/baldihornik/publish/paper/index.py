@@ -35,9 +35,10 @@ def fill(tree: nodes.Element) -> None:
         insert_after(term, entry(term["entry"]))
         for name in term["other_names"]:
             insert_after(term, entry(name, see=term["entry"]))
-    # Sphinx enters a function just before it, where the page may end, and each module too.
+    # Sphinx enters a function just before it, where the page may end. Modules are not looked up.
     for node in list(tree.findall(addnodes.index)):
         described = node.next_node(descend=False, siblings=True)
-        node.parent.remove(node)
+        node["entries"] = [x for x in node["entries"] if not x[1].startswith("module; ")]
         if isinstance(described, addnodes.desc):
+            node.parent.remove(node)
             described[0].insert(0, node)

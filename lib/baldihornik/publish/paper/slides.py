@@ -16,7 +16,7 @@ from ...report import Chain
 from ..pages.tree import content, is_statement
 from .latex import Writer, environment
 
-UNSHOWN = {"exercise", "solution", "unfold"}
+UNSHOWN = {"exercise", "solution"}
 DISPLAYED = nodes.math_block | nodes.Sequential | nodes.table | nodes.block_quote
 
 

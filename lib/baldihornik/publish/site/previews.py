@@ -8,7 +8,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from ..pages.tree import having
+from ..pages.tree import having, is_boxed
 
 # No writer gives the HTML of one node, so comments mark it in the page's.
 PASSAGE = re.compile(r"(?=<!--preview (\S+)-->(.*?)<!--/preview \1-->)", re.DOTALL)
@@ -44,7 +44,7 @@ def mark(app: Any, tree: nodes.document, page: str) -> None:
     if app.builder.format != "html":
         return
     passages = {term["ids"][0]: definition(term) for term in having(tree, "dfn")}
-    passages |= {node["label"]: (node, node) for node in having(tree, "proof", "exercise")}
+    passages |= {node["label"]: (node, node) for node in tree.findall(is_boxed)}
     for node in tree.findall(nodes.math_block):
         passages |= {x: (node, node) for x in node["ids"] if x.startswith("equation-")}
     for anchor, (first, last) in passages.items():
